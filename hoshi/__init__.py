@@ -1,0 +1,1 @@
+"""Hoshi, a Telegram assistant that mostly stays quiet."""

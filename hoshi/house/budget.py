@@ -1,0 +1,33 @@
+"""The daily cap on model spending."""
+
+from datetime import datetime
+
+from hoshi.config import Settings
+from hoshi.core.money import Usage
+from hoshi.core.ports import Clock
+from hoshi.store import Store
+from hoshi.store.bookkeeping import Expense
+
+
+class Budget:
+    """One cap for the whole installation. Its day starts at midnight in the default zone."""
+
+    def __init__(self, store: Store, settings: Settings, clock: Clock) -> None:
+        self._store = store
+        self._settings = settings
+        self._clock = clock
+        self._day: datetime | None = None
+        self._today_usd = 0.0
+
+    def spent(self) -> bool:
+        local = self._clock.now().astimezone(self._settings.zone)
+        midnight = local.replace(hour=0, minute=0, second=0, microsecond=0, fold=0)
+        if midnight != self._day:
+            self._day, self._today_usd = midnight, self._store.spending.total(midnight)
+        return self._today_usd >= self._settings.daily_budget_usd
+
+    def record(self, chat: int, purpose: str, usage: Usage) -> None:
+        self._today_usd += usage.usd
+        known = chat if self._store.chats.count(id=chat) else None  # it may have been forgotten meanwhile
+        expense = Expense(chat=known, at=self._clock.now(), purpose=purpose, usd=usage.usd, usage=usage)
+        self._store.spending.add(expense)

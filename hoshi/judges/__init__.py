@@ -1,0 +1,1 @@
+"""The cheap models that judge whether a message is for Hoshi."""

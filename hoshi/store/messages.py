@@ -1,0 +1,37 @@
+"""Chat history."""
+
+from datetime import datetime
+
+from hoshi.core.chats import Message, Place
+from hoshi.store.table import Table
+
+_HERE = "chat = ? AND topic = ? AND role != 'command'"
+
+
+class Messages(Table[Message]):
+    name = "messages"
+    record = Message
+
+    def recent(self, place: Place, limit: int) -> list[Message]:
+        """The latest messages, oldest first."""
+        return self._select(f"{_HERE} ORDER BY at DESC, id DESC LIMIT ?", *place, limit)[::-1]
+
+    def before(self, message: Message, limit: int) -> list[Message]:
+        clause = f"{_HERE} AND at <= ? AND id < ? ORDER BY at DESC, id DESC LIMIT ?"
+        return self._select(clause, *message.place, message.at.timestamp(), message.id, limit)[::-1]
+
+    def after(self, message: Message) -> list[Message]:
+        clause = f"{_HERE} AND at >= ? AND id > ? ORDER BY at, id"
+        return self._select(clause, *message.place, message.at.timestamp(), message.id)
+
+    def last_from_hoshi(self, place: Place, since: datetime) -> Message | None:
+        clause = "chat = ? AND topic = ? AND at >= ? AND role = 'hoshi' ORDER BY at DESC, id DESC"
+        return self._first(clause, *place, since.timestamp())
+
+    def album_of(self, message: Message) -> list[Message]:
+        if message.album is None:
+            return [message]
+        return self._select("album = ? AND +chat = ? ORDER BY id", message.album, message.chat)
+
+    def undecided(self) -> list[Message]:
+        return self._select("pending ORDER BY id")

@@ -1,0 +1,1 @@
+"""What Hoshi can do for a household, one feature to a module."""
