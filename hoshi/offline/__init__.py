@@ -1,0 +1,1 @@
+"""Work on saved chats and labelled cases, away from the running bot."""
