@@ -1,0 +1,1 @@
+"""Times, repeats and alarms. Nothing here knows of chats."""

@@ -8,8 +8,11 @@ from hoshi.store.changes import Changes, Offers
 from hoshi.store.chats import Chats, People
 from hoshi.store.database import Database
 from hoshi.store.decisions import Decisions
+from hoshi.store.lists import Items
 from hoshi.store.mail import Inbox, Outbox
+from hoshi.store.memory import Facts, Search
 from hoshi.store.messages import Messages
+from hoshi.store.reminders import Firings, Reminders
 from hoshi.store.table import Table
 from hoshi.store.work import Jobs, Notebook, Requests
 
@@ -36,7 +39,12 @@ class Store:
         self.timers = Timers(db)
         self.spending = Spending(db)
         self.changes = Changes(db)
+        self.search = Search(db)
+        self.reminders = Reminders(db)
+        self.firings = Firings(db)
+        self.items = Items(db)
+        self.facts = Facts(db)
 
         # What the family itself keeps here. A change to these has an Undo.
-        household: list[Table[Any]] = []
+        household: list[Table[Any]] = [self.reminders, self.firings, self.items, self.facts]
         self.changes.undoable = {table.name: table for table in household}
