@@ -54,7 +54,7 @@ class Effect(Enum):
 class Tool:
     """`run(scope, **arguments)`, which may raise `Refused`.
 
-    Its name and schema come from its signature, and its description from `prompts/tools.toml`. Arguments
+    Its name and schema come from its signature, and its description from `prompts/tools/`. Arguments
     are validated against the annotations. `preview` takes the same arguments; every write has one.
     """
 

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -15,8 +14,11 @@ from hoshi.core.errors import Problem, StoreError
 Row = Sequence[Any]
 
 
-def _run_script(script: str, db: sqlite_utils.Database) -> None:
-    db.executescript(script)
+def _migration(script: str) -> Callable[[sqlite_utils.Database], None]:
+    def migrate(db: sqlite_utils.Database) -> None:
+        db.executescript(script)
+
+    return migrate
 
 
 def _migrations() -> dict[str, str]:
@@ -46,7 +48,7 @@ class Database:
         scripts = _migrations()
         migrations = sqlite_utils.Migrations("hoshi")
         for name, script in scripts.items():
-            migrations(name=name)(partial(_run_script, script))
+            migrations(name=name)(_migration(script))
         if any(applied.name not in scripts for applied in migrations.applied(db)):
             self.close()
             raise Problem(f"{self.path} was written by a newer Hoshi. Upgrade Hoshi, or restore a backup.")
