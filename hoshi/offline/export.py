@@ -85,7 +85,9 @@ def read_export(path: Path | str, chat: str | None = None) -> Export:
         cause = f"{(error.strerror or str(error)).lower()}."
     except UnicodeDecodeError:
         cause = "it is not UTF-8 text. Use the file as Telegram wrote it."
-    except (ijson.JSONError, ArithmeticError) as error:
+    except (ArithmeticError, SystemError):  # ijson's C parser raises the latter on thousands of digits
+        cause = "it holds an impossibly large number. Export it again."
+    except ijson.JSONError as error:
         detail = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
         cause = f"its JSON is broken or cut short ({detail.splitlines()[0].rstrip('.')}). Export it again."
     raise ExportError(f"Cannot read {file}: {cause}")
@@ -199,7 +201,7 @@ def _chat(header: dict[str, Any], messages: list[ExportedMessage]) -> Export:
 def _message(row: Any) -> ExportedMessage | None:
     if not isinstance(row, dict):
         raise ExportError(f"its messages are not laid out as Telegram's are. {_HOW}")
-    if row.get("type") in ("service", "unsupported"):
+    if row.get("type") in ("service", "unsupported") or "action" in row:
         return None
     if "id" not in row or not ("date" in row or "date_unixtime" in row):
         raise ExportError(f"a message has no id or no date, so this is not a Telegram export. {_HOW}")
