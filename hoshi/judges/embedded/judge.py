@@ -1,0 +1,60 @@
+"""The judge that needs no key: it turns the network's probabilities into answers to the seven questions."""
+
+from pathlib import Path
+
+from hoshi.core.decisions import Answers, Scene, Verdict
+from hoshi.judges.embedded.features import describe
+from hoshi.judges.embedded.lexicon import Lexicon, Reading
+from hoshi.judges.embedded.network import Kind, Network
+
+MODEL_FOLDER = Path(__file__).parent
+LEXICON_FILE = "lexicon.npz"
+WEIGHTS_FILE = "weights.npz"
+
+# A correction starts to count where two texts share this much, and counts fully from the second share.
+ALIKE_FROM, ALIKE_FULLY = 0.5, 0.75
+CORRECTION_WEIGHT = 0.9
+
+
+class EmbeddedJudge:
+    name = "local"
+
+    def __init__(self, folder: Path = MODEL_FOLDER) -> None:
+        self._lexicon = Lexicon(folder / LEXICON_FILE)
+        self._network = Network(folder / WEIGHTS_FILE, self._lexicon)
+
+    async def judge(self, scene: Scene) -> Verdict:
+        return Verdict(self.answer(scene), model="embedded")
+
+    def answer(self, scene: Scene) -> Answers:
+        features = describe(scene, self._lexicon)
+        busy = scene.busy is not None
+        chance = self._network.chances(features, busy=busy)
+        for_hoshi = min(chance[Kind.REQUEST] + chance[Kind.STEER], 1.0)
+        asked = chance[Kind.OPEN_QUESTION] + chance[Kind.FAVOUR]
+        # These questions matter only if the message is not for Hoshi, so they are answered given that.
+        # The floor lets them fade when it plainly is.
+        otherwise = max(1 - for_hoshi, 0.5)
+        return Answers(
+            for_hoshi=self._corrected(for_hoshi, features.text, scene),
+            same_plan=_share(chance[Kind.STEER], for_hoshi) if busy else None,
+            open_request=_share(asked, otherwise),
+            can_help=max(for_hoshi, _share(chance[Kind.OPEN_QUESTION], max(asked, 0.5))),
+            answered=_share(chance[Kind.ANSWER], otherwise),
+            intrudes=_share(chance[Kind.PERSONAL], otherwise),
+            good_news=_share(chance[Kind.GOOD_NEWS], otherwise),
+        )
+
+    def _corrected(self, for_hoshi: float, text: Reading, scene: Scene) -> float:
+        """Pull the probability towards what the family said of nearly the same message."""
+        for correction in scene.corrections:
+            ours, theirs = set(text.grams), set(self._lexicon.read(correction.text, scene.name).grams)
+            shared = len(ours & theirs) / len(ours | theirs)
+            if shared > ALIKE_FROM:
+                pull = CORRECTION_WEIGHT * _share(shared - ALIKE_FROM, ALIKE_FULLY - ALIKE_FROM)
+                for_hoshi += pull * (correction.for_hoshi - for_hoshi)
+        return for_hoshi
+
+
+def _share(part: float, whole: float) -> float:
+    return min(part / whole, 1.0) if whole else 0.0

@@ -1,0 +1,1 @@
+"""Builds the embedded judge. Nothing here ships in the wheel."""

@@ -1,0 +1,96 @@
+"""Variations that keep a label true, so that habits of typing or of a source cannot give the label away."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from random import Random
+
+from hoshi.judges.embedded.network import Kind
+from training.examples import FOR_HOSHI, HOSHI, Example, Line
+
+_QUESTION = re.compile(
+    r"(?:what|when|where|who|which|why|how|is|are|do|does|did|can|could|will|would|should|am|has|have)\b",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d]{4,}")
+
+
+class Augmenter:
+    def __init__(self, family: list[Example], random: Random) -> None:
+        self._random = random
+        self._chats: defaultdict[str, list[Example]] = defaultdict(list)
+        self._jobs: defaultdict[str, list[str]] = defaultdict(list)
+        self._names: defaultdict[str, list[str]] = defaultdict(list)
+        for example in family:
+            self._chats[example.language].append(example)
+            self._names[example.language].append(example.lines[-1].speaker)
+            if example.busy:
+                self._jobs[example.language].append(example.busy)
+
+    def vary(self, example: Example) -> Example:
+        example = self._recast(self._resituate(example))
+        *earlier, last = example.lines
+        earlier = [self._repunctuate(line) if line.speaker != HOSHI else line for line in earlier]
+        return replace(example, lines=(*earlier, self._mistype(self._repunctuate(last))))
+
+    def _chance(self, probability: float) -> bool:
+        return self._random.random() < probability
+
+    def _resituate(self, example: Example) -> Example:
+        """Strip the context, or put unrelated talk or an unrelated job before it."""
+        random, lines, busy = self._random, example.lines, example.busy
+        follows_up = len(lines) > 1 and bool(example.kinds & FOR_HOSHI)
+        if not follows_up and self._chance(0.6 if example.source == "ubuntu-irc" else 0.2):
+            lines = lines[-1:]
+        if self._chance(0.15):
+            lines = tuple(replace(line, pause=random.lognormvariate(3.5, 1.5)) for line in lines)
+        if self._chance(0.5):
+            before = self._unrelated_talk(example, lines[0].speaker)
+            # What Hoshi asked a moment ago would turn a bare "yes" into an answer to it.
+            asked = before[-1].speaker == HOSHI and len(lines[0].text) < 20
+            pause = random.lognormvariate(8, 1.2) if asked or self._chance(0.3) else 5
+            lines = (*before, replace(lines[0], pause=pause), *lines[1:])
+        if busy is None and not follows_up and self._chance(0.12):
+            busy = random.choice(self._jobs[example.language])
+        elif busy and Kind.STEER not in example.kinds and self._chance(0.2):
+            busy = None
+        return replace(example, lines=lines, busy=busy)
+
+    def _unrelated_talk(self, example: Example, opener: str) -> tuple[Line, ...]:
+        lines = self._random.choice(self._chats[example.language]).lines
+        lines = lines[: self._random.randint(1, len(lines))][-self._random.randint(1, 8) :]
+        also_opener = self._random.choice(lines).speaker
+        if also_opener == HOSHI or self._chance(0.4):
+            return lines
+        return tuple(replace(line, speaker=opener) if line.speaker == also_opener else line for line in lines)
+
+    def _recast(self, example: Example) -> Example:
+        """Give one speaker another name, in the text too."""
+        old = self._random.choice(example.lines).speaker
+        new = self._random.choice(self._names[example.language if self._chance(0.7) else "en"])
+        if old in (HOSHI, "user") or any(line.speaker == new for line in example.lines):
+            return example
+        pattern = re.compile(rf"(?<![a-zа-я]){re.escape(old)}(?![a-zа-я])", re.IGNORECASE)
+        lines = tuple(
+            replace(
+                line, speaker=new if line.speaker == old else line.speaker, text=pattern.sub(new, line.text)
+            )
+            for line in example.lines
+        )
+        return replace(example, lines=lines)
+
+    def _repunctuate(self, line: Line) -> Line:
+        if "?" in line.text or "？" in line.text:
+            return replace(line, text=re.sub("[?？]", " ", line.text)) if self._chance(0.35) else line
+        if _QUESTION.match(line.text) and self._chance(0.5):
+            return replace(line, text=f"{line.text}?")
+        return line
+
+    def _mistype(self, line: Line) -> Line:
+        text = line.text.replace("'", "") if self._chance(0.3) else line.text
+        if self._chance(0.12) and (found := list(_WORD.finditer(text))):
+            word = self._random.choice(found)
+            at = self._random.randrange(word.start() + 1, word.end() - 1)
+            slip = self._random.choice((text[at + 1], text[at + 1] + text[at], text[at] + text[at : at + 2]))
+            text = text[:at] + slip + text[at + 2 :]
+        return replace(line, text=text)
