@@ -54,14 +54,16 @@ class Repeat:
         return timedelta(seconds=SECONDS[self.unit] * self.interval) if self.unit in SECONDS else None
 
     def days(self, anchor: date, since: date) -> Iterator[date]:
-        """From the start of the period that holds `since`, so that an old series costs no more than a new one."""
+        """From the start of the period that holds `since`, so that an old series costs no more."""
         if self.unit in DAYS:
             length = DAYS[self.unit] * self.interval
-            if self.unit is Unit.WEEK:
+            if self.weekdays:
                 anchor -= timedelta(days=anchor.weekday())
             start = anchor + timedelta(days=max((since - anchor).days // length, 0) * length)
-            frequency = rrule.WEEKLY if self.unit is Unit.WEEK else rrule.DAILY
-            rules = [rrule.rrule(frequency, start, self.interval, rrule.MO, byweekday=self.weekdays or None)]
+            rules = [
+                rrule.rrule(rrule.DAILY, start + timedelta(days=offset), length)
+                for offset in self.weekdays or (0,)
+            ]
         else:
             length = MONTHS[self.unit] * self.interval
             months = (since.year - anchor.year) * 12 + since.month - anchor.month

@@ -1,0 +1,163 @@
+"""Finds WHEN in "WHEN WHAT" or "WHAT WHEN". Words about time that it cannot place raise `Unclear`."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from scheduler.grammar import AT, CLAUSES, END, HALF, MONTH, UNIT, compiled, times_at, zone_at
+from scheduler.phrases import Doubt, Phrase, Unclear
+from scheduler.vocabulary import fold
+
+MAX_WHEN_WORDS = 25
+_GAP = r"[\s,]*"
+_UNTIL = r"(?:until|untill|till|til|through|ending|hasta) "
+_ME = r"(?:(?:please|por favor),? )?(?:(?:me|us|nos|everyone|recuerdame|recuerdanos),? )?"
+_TO = r"[\s,:;.–—-]*(?:(?:to|that|de que|para que|que) )?"
+_PLEASE = r"(?:,? (?:please|pls|por favor|porfa))?[\s.!?]*$"
+# A time after one of these is part of what to remember: "pack the bag for tomorrow".
+_OWNED = r"(?:for|about|of|from|is|are|was|the|by|para|de|del|la|es|son|sobre|until|hasta)"
+# Next to a time, these change its meaning in ways that the grammar does not know.
+_LEADS_ON = (
+    r"(?:every|each|cada|except|excepto|salvo|menos|but not|until|till|hasta|starting|a partir|twice|or|o"
+    rf"|ago|yesterday|ayer|[ap]\.?m|(?:next|last) {UNIT}|pasado|week|del mes|from now|y (?:medi[ao]|cuarto)"
+    rf"|(?:de|of|in|en) (?:{MONTH}|next|este mes)|(?:\w+ )?(?:times|veces) (?:a|al|per|por))\b"
+    r"|(?:and|y|to|a las?) \d|[-+–]\d"
+)
+_LEADS_UP = (
+    r"\b(?:every|each|cada|tod[oa]s l[oa]s|next|last|other|before|after|antes del?|despues del?|until|till"
+    r"|hasta|or|o|past|pasado|yesterday|ayer|except|week(?: on)?|(?:every|cada) \w+(?: \w+)?)[\s,]*$"
+)
+_STRAY_TIME = rf"\b\d+:\d+|\b\d+(?:\.\d\d)?{HALF}|^{AT}\d|^\d\d?(?:\.\d\d)?\b"
+
+
+@dataclass(frozen=True, slots=True)
+class _Text:
+    folded: str
+    alone: bool = False  # it holds nothing but a time
+
+    def clause(self, start: int, before: Phrase) -> tuple[Phrase, int] | None:
+        """What has been said once the longest clause that fits there is added, and where that ends."""
+        readings = [
+            (meaning(found, before), found.end())
+            for pattern, meaning in CLAUSES
+            if (found := compiled(f"(?:{pattern}){END}").match(self.folded, start))
+        ]
+        for read in (times_at, zone_at):
+            readings.append(read(self.folded, start, before, alone=self.alone) or (None, 0))
+        if before.repeats and (until := compiled(_UNTIL).match(self.folded, start)):
+            end, stop = self.run(until.end(), Phrase(), limit=2)
+            readings.append((Phrase(until=end) if stop > until.end() and not end.repeats else None, stop))
+        fitting = [(both, end) for phrase, end in readings if phrase and (both := before.plus(phrase))]
+        return max(fitting, key=lambda reading: reading[1], default=None)
+
+    def run(self, start: int, phrase: Phrase, limit: int = MAX_WHEN_WORDS) -> tuple[Phrase, int]:
+        """As many clauses as follow each other."""
+        end = start
+        for _ in range(limit):
+            step = self.clause(self.skip(_GAP, end), phrase)
+            # In "until June 1 at 8", the hour is the reminder's.
+            if step is None or (limit < MAX_WHEN_WORDS and phrase.dated and step[0].hours):
+                break
+            phrase, end = step
+        return phrase, end
+
+    def skip(self, pattern: str, start: int) -> int:
+        found = compiled(pattern).match(self.folded, start)
+        return found.end() if found else start
+
+    def word_starts(self, start: int, end: int) -> list[int]:
+        return [word.start() for word in compiled(r"(?<!\S)\S").finditer(self.folded, start, end)]
+
+    def owned(self, start: int) -> bool:
+        around = rf"(?:\b{_OWNED} )$"
+        return bool(
+            compiled(around).search(self.folded, max(start - 12, 0), start)
+            or compiled(rf"{_OWNED} (?:las? \d|(?!(?:las?|the) ))").match(self.folded, start)
+        )
+
+
+def read_when(words: str, before: Phrase | None = None) -> Phrase:
+    """Words that are nothing but a time, read on from those `before`."""
+    text = _Text(fold(unicodedata.normalize("NFC", words[:300])).strip().rstrip(".!"), alone=True)
+    phrase, end = text.run(0, before or Phrase())
+    if end < len(text.folded) or not end:
+        raise Unclear(Doubt.UNREAD, words[end:].strip(" ,"))
+    return phrase
+
+
+def split(words: str) -> tuple[Phrase, str]:
+    """WHEN, and WHAT as it was typed. WHEN stands at the start, at the end, or partly at each."""
+    words = unicodedata.normalize("NFC", words).strip()
+    folded = fold(words)
+    please = compiled(_PLEASE).search(folded, max(len(folded) - 30, 0))
+    text = _Text(folded[: please.start()] if please else folded)
+
+    first = text.skip(_ME, 0)
+    leading, start = text.run(first, Phrase())
+    if start == first and text.skip(_TO, first) == first:
+        start = 0  # the "me" of "me toca la basura" stays
+    elif folded[0].isdecimal() and (leading.elapsed or leading.shift):
+        other, end = _with_trailing(text, Phrase(), start, words)
+        if other != Phrase():  # "20 minutes of piano at 5"
+            leading, start = Phrase(), 0
+    phrase, end = _with_trailing(text, leading, start, words)
+    if not (phrase.dated or phrase.timed or phrase.repeats or phrase.part or phrase.monthdays):
+        raise Unclear(Doubt.NO_WHEN)
+    _check_the_rest(text, phrase, start, end, words)
+    if end == len(text.folded):
+        return phrase, words[text.skip(_TO, start) :].strip()
+    return phrase, words[text.skip(_TO, start) : end].strip().rstrip(",;:–—-").rstrip()
+
+
+def _with_trailing(text: _Text, leading: Phrase, start: int, words: str) -> tuple[Phrase, int]:
+    """The whole time, and where WHAT ends."""
+    length = len(text.folded)
+    for at in text.word_starts(start, length)[-MAX_WHEN_WORDS:]:
+        phrase, end = text.run(at, leading)
+        if end < length:
+            continue
+        alone = text.run(at, Phrase())[0]
+        if leading.elapsed is not None and not (phrase.repeats and alone.repeats):
+            break
+        if leading != Phrase() and text.owned(at) and not phrase.ends:
+            break
+        if leading == Phrase() and text.owned(at):
+            raise Unclear(Doubt.UNREAD if alone.timed else Doubt.NO_WHEN, words[at:])
+        if leading.hours and alone.dated:
+            if leading.dated or leading.repeats:
+                break
+            raise Unclear(Doubt.UNREAD, words[at:])  # "at 8pm book a table on Friday"
+        if lead_up := compiled(_LEADS_UP).search(text.folded, max(at - 40, start), at):
+            raise Unclear(Doubt.UNREAD, words[lead_up.start() :])
+        return phrase, at
+    return leading, length
+
+
+def _check_the_rest(text: _Text, phrase: Phrase, start: int, end: int, words: str) -> None:
+    """Refuse where WHAT seems to hold a part of WHEN, since leaving that out would set the wrong time."""
+    begin = text.skip(_GAP, start)
+    rest = text.folded[begin:end]
+    if start > text.skip(_ME, 0):
+        joint = compiled(r"(?:and|y) ").match(text.folded, begin)
+        minutes = (
+            phrase.hours and text.folded[start - 1].isdecimal() and re.match(r"(?:00|15|30|45)$", rest[:2])
+        )
+        if (
+            compiled(_LEADS_ON).match(rest)
+            or (joint and text.clause(joint.end(), Phrase()))
+            or (minutes and phrase.hours and not phrase.hours[-1].minute and not rest[2:3].isalnum())
+        ):
+            raise Unclear(Doubt.UNREAD, words[begin:end])
+    steady = phrase.every is not None and phrase.every.unit in ("minute", "hour")
+    if not (phrase.timed or steady) and compiled(_STRAY_TIME).search(rest):
+        raise Unclear(Doubt.WHICH_TIME)
+    has_day = phrase.dated or phrase.repeats
+    if has_day and (phrase.timed or steady):
+        return
+    for at in text.word_starts(begin, end):
+        found = text.clause(at, Phrase())
+        if found is None or text.owned(at):
+            continue
+        stray = found[0]
+        if (not has_day and (stray.dated or stray.repeats)) or (not phrase.timed and stray.timed):
+            raise Unclear(Doubt.UNREAD, words[at : found[1]])
