@@ -44,7 +44,7 @@ class Answers:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    answers: Answers
+    answers: Answers | None  # None when the judge answered with junk, which is still paid for
     model: str
     usage: Usage | None = None  # None when it cost nothing
 
@@ -71,8 +71,8 @@ class Reason(StrEnum):
     REPLY = "reply"
     NAME = "name"
     SUMMONED = "summoned"
-    EDITED = "edited"
     # Controls
+    MODE_OFF = "mode_off"
     QUIET_MODE = "quiet_mode"
     HUSHED = "hushed"
     BOT_LIMIT = "bot_limit"

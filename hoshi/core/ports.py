@@ -86,7 +86,7 @@ class Judge(Protocol):
     name: str
 
     async def judge(self, scene: Scene) -> Verdict:
-        """Raises on any failure, an invalid answer included."""
+        """May raise anything."""
 
 
 class Bench(Protocol):

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from hoshi.core.chats import Place
+from hoshi.core.chats import Message, Place
 from hoshi.core.posts import Keyboard
 
 
-class Turn(StrEnum):
+class TurnKind(StrEnum):
     ASKED = "asked"
     FAILED_OPEN = "failed_open"
     VOLUNTEERED = "volunteered"
@@ -43,7 +43,7 @@ class Request:
     message: int
     at: datetime
     due: datetime
-    turn: Turn = Turn.ASKED
+    turn: TurnKind = TurnKind.ASKED
     direct: bool = False
     steers: bool = False  # it belongs to the job's own answer, and needs none of its own
     wait: Wait | None = None
@@ -83,12 +83,14 @@ class Job:
     topic: int
     message: int  # what the answer is threaded to
     title: str
+    turn: TurnKind = TurnKind.ASKED
     brief: str | None = None  # set for a background job, which sees nothing else
     receipts: tuple[Receipt, ...] = ()
     steps: tuple[Step, ...] = ()
     steps_post: int | None = None
     deletions: int = 0
-    noted: bool = False
+    noted: bool = False  # it has put something in the notebook
+    answered: bool = False  # only the closing nudge is left
     restarts: int = 0
 
     @property
@@ -107,3 +109,16 @@ class Note:
     parked: bool = False  # by a stop or a failure: only a person may start it
     due: datetime | None = None
     after_job: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class InHand:
+    """The job that keeps Hoshi busy in a conversation, as the gate sees it."""
+
+    title: str
+    asker: int
+    branch: frozenset[int] = frozenset()  # the messages that belong to it
+    steps: tuple[Step, ...] = ()
+
+    def concerns(self, message: Message) -> bool:
+        return message.sender == self.asker or message.reply_to in self.branch

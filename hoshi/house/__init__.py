@@ -30,6 +30,8 @@ class House:
         self.channel = channel
         self.budget = Budget(store, settings, clock)
         self.on_parcel: Callable[[int], None] = lambda chat: None
+        self.schedulers: list[Callable[[Chat], None]] = []
+        self.admins: set[tuple[int, int]] = set()  # chat and person, as last looked up
 
     # Who and where
 
@@ -37,6 +39,16 @@ class House:
     def owner(self) -> int | None:
         claimed = self.store.state.get("owner")
         return self.settings.owner_id or (int(claimed) if claimed else None)
+
+    def is_admin(self, scope: Scope) -> bool:
+        # Someone's own private chat, and an anonymous admin's group, both have the sender's id as address.
+        trusted = (self.owner, scope.chat.address)
+        return scope.person.id in trusted or (scope.chat.id, scope.person.id) in self.admins
+
+    def reschedule(self, chat: Chat) -> None:
+        """Set the chat's timers anew, as its settings now stand."""
+        for schedule in self.schedulers:
+            schedule(chat)
 
     def zone(self, chat: Chat) -> ZoneInfo:
         return ZoneInfo(chat.zone) if chat.zone else self.settings.zone

@@ -1,12 +1,16 @@
 """The daily cap on model spending."""
 
+import logging
 from datetime import datetime
 
 from hoshi.config import Settings
+from hoshi.core.errors import StoreError
 from hoshi.core.money import Usage
 from hoshi.core.ports import Clock
 from hoshi.store import Store
 from hoshi.store.bookkeeping import Expense
+
+log = logging.getLogger(__name__)
 
 
 class Budget:
@@ -27,7 +31,11 @@ class Budget:
         return self._today_usd >= self._settings.daily_budget_usd
 
     def record(self, chat: int, purpose: str, usage: Usage) -> None:
+        """Never raises: a reply that has been paid for is worth keeping, and the cap still counts it."""
         self._today_usd += usage.usd
-        known = chat if self._store.chats.count(id=chat) else None  # it may have been forgotten meanwhile
-        expense = Expense(chat=known, at=self._clock.now(), purpose=purpose, usd=usage.usd, usage=usage)
-        self._store.spending.add(expense)
+        try:
+            known = chat if self._store.chats.count(id=chat) else None  # it may have been forgotten meanwhile
+            expense = Expense(chat=known, at=self._clock.now(), purpose=purpose, usd=usage.usd, usage=usage)
+            self._store.spending.add(expense)
+        except StoreError as error:
+            log.warning("Could not record a model call's cost. %s", error)

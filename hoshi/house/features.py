@@ -1,6 +1,6 @@
 """How a feature plugs in: tools for the model, commands and buttons for people, and chores."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
@@ -75,6 +75,7 @@ class Tap:
     toast: str = ""
     post: Post | None = None  # replaces the message that holds the button
     buttons: Keyboard | None = None  # or replaces only its buttons
+    spent: bool = False  # or takes away only the button that was pressed
 
 
 # Both get what follows the command, or the button's "verb:", and may raise `Refused`. A plain one runs in
@@ -107,4 +108,4 @@ class Feature:
     context: Callable[[Scope], str] | None = None  # a few lines that the model sees on every turn
     # Sets a chat's timers. Called at start, on approval, and when its settings change.
     schedule: Callable[[Chat], None] | None = None
-    serve: Callable[[], Awaitable[None]] | None = None  # runs beside the bot until it is cancelled
+    serve: Callable[[], Coroutine[Any, Any, None]] | None = None  # runs beside the bot until it is cancelled

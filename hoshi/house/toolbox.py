@@ -112,7 +112,9 @@ def _lean(schema: dict[str, Any], named: dict[str, Any]) -> dict[str, Any]:
     if "anyOf" in schema:
         options = [_lean(option, named) for option in schema["anyOf"] if option.get("type") != "null"]
         return options[0] if len(options) == 1 else {"anyOf": options}
-    lean = {key: schema[key] for key in ("type", "enum", "format", "required") if key in schema}
+    lean: dict[str, Any] = {
+        key: schema[key] for key in ("type", "enum", "format", "required") if key in schema
+    }
     if "items" in schema:
         lean["items"] = _lean(schema["items"], named)
     if "properties" in schema:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from hoshi.store.bookkeeping import Spending, State, Timers
+from hoshi.store.calendar import Calendar
 from hoshi.store.changes import Changes, Offers
 from hoshi.store.chats import Chats, People
 from hoshi.store.database import Database
@@ -44,7 +45,14 @@ class Store:
         self.firings = Firings(db)
         self.items = Items(db)
         self.facts = Facts(db)
+        self.calendar = Calendar(db)
 
         # What the family itself keeps here. A change to these has an Undo.
-        household: list[Table[Any]] = [self.reminders, self.firings, self.items, self.facts]
+        household: list[Table[Any]] = [
+            self.reminders,
+            self.firings,
+            self.items,
+            self.facts,
+            self.calendar.events,
+        ]
         self.changes.undoable = {table.name: table for table in household}

@@ -1,8 +1,8 @@
 """Changes that Undo can take back, and offers that wait for a tap."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -48,6 +48,20 @@ class Changes(Table[Change]):
         for (table, id), before in originals.items():
             if (after := self.undoable[table].raw(id)) != before:
                 rows.append(RowChange(table, id, before, after))
+
+    def merge(self, ids: Sequence[int], summary: str) -> int:
+        """Make one change of several, so that one tap takes back a whole job."""
+        rows: dict[tuple[str, int], RowChange] = {}
+        for id in ids:
+            for row in self[id].rows:
+                rows[row.table, row.id] = replace(rows.get((row.table, row.id), row), after=row.after)
+        for id in ids[1:]:
+            self.delete(id)
+        self.set(ids[0], rows=list(rows.values()), summary=summary)
+        return ids[0]
+
+    def since(self, chat: int, start: datetime) -> list[Change]:
+        return self._select("chat = ? AND at > ?", chat, start.timestamp())
 
     def undo(self, change: Change) -> bool:
         """False, with nothing touched, if any of its rows has changed again since."""

@@ -28,7 +28,20 @@ class Chats(Table[Chat]):
         self.db.run("INSERT OR REPLACE INTO former_addresses VALUES (?, ?)", chat.address, chat.id)
         # Refs start again at the new address, where the old ones would name other messages.
         self.db.run("UPDATE messages SET ref = NULL WHERE chat = ?", chat.id)
+        if early := self.find(address=address):
+            self._absorb(chat, early)
         self.set(chat.id, address=address)
+
+    def _absorb(self, chat: Chat, early: Chat) -> None:
+        """What came from the new address before the news of the move belongs to the same chat."""
+        self.db.run("DELETE FROM timers WHERE chat = ?", early.id)
+        tables = self.db.run(
+            """SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
+            WHERE tables.type = 'table' AND tables.sql NOT LIKE 'CREATE VIRTUAL%' AND columns.name = 'chat'"""
+        ).fetchall()
+        for (table,) in tables:
+            self.db.run(f"UPDATE OR IGNORE {table} SET chat = ? WHERE chat = ?", chat.id, early.id)
+        self.delete(early.id)
 
 
 class People(Table[Person]):

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from hoshi.core.decisions import Correction, Decision, Reason
+from hoshi.core.decisions import Correction, Decision
 from hoshi.store.table import Table
 
 
@@ -10,14 +10,20 @@ class Decisions(Table[Decision]):
     name = "decisions"
     record = Decision
 
+    def log(self, decision: Decision) -> None:
+        """A message has one decision. An edit's replaces the first."""
+        self.delete(decision.id)
+        self.add(decision)
+        self.db.run("UPDATE messages SET pending = 0 WHERE id = ?", decision.id)
+
     def between(self, chat: int, start: datetime, end: datetime) -> list[Decision]:
         clause = "chat = ? AND at > ? AND at <= ? ORDER BY at, id"
         return self._select(clause, chat, start.timestamp(), end.timestamp())
 
-    def unasked(self, chat: int, reason: Reason, since: datetime) -> list[Decision]:
+    def unasked(self, chat: int, since: datetime) -> list[Decision]:
         """When Hoshi chose to volunteer, or to react."""
-        clause = "chat = ? AND reason IN ('open_question', 'good_news') AND reason = ? AND at > ? ORDER BY at"
-        return self._select(clause, chat, reason, since.timestamp())
+        clause = "chat = ? AND reason IN ('open_question', 'good_news') AND at > ? ORDER BY at"
+        return self._select(clause, chat, since.timestamp())
 
     def with_outcomes(self, chat: int, since: datetime) -> list[Decision]:
         return self._select(

@@ -35,3 +35,8 @@ class Messages(Table[Message]):
 
     def undecided(self) -> list[Message]:
         return self._select("pending ORDER BY id")
+
+    def delivered(self, message: Message, ref: int) -> None:
+        # A quick reply or tap can bring a copy of the post into the history before its send returns.
+        self.db.run("UPDATE messages SET ref = NULL WHERE chat = ? AND ref = ?", message.chat, ref)
+        self.set(message.id, ref=ref)

@@ -21,10 +21,18 @@ class Requests(Table[Request]):
     def open_in(self, chat: int) -> list[Request]:
         return sorted(self._select(f"chat = ? AND {_OPEN} ORDER BY topic", chat), key=lambda r: r.id)
 
-    def waiting_places(self) -> list[tuple[Place, datetime]]:
-        """Each waiting request's place and the time that it falls due."""
-        waiting = self._select(f"{_OPEN} AND +fate = 'waiting' ORDER BY chat")
-        return [(request.place, request.due) for request in waiting]
+    def first_startable(self) -> Request | None:
+        """The waiting request that falls due first, among those in conversations with no job under way."""
+        return self._first(
+            f"""{_OPEN} AND +fate = 'waiting' AND NOT EXISTS (SELECT 1 FROM jobs WHERE brief IS NULL
+            AND jobs.chat = requests.chat AND jobs.topic = requests.topic) ORDER BY +due"""
+        )
+
+    def was_heard(self, message: int) -> bool:
+        """Whether Hoshi has taken the message up, or is about to. An offer not yet sent does not count."""
+        sql = """SELECT 1 FROM requests WHERE message = ? AND fate != 'left_alone'
+            AND (turn != 'volunteered' OR fate = 'answered')"""
+        return bool(self.db.value(sql, message))
 
     def from_bots(self, chat: int, since: datetime) -> int:
         return int(
@@ -40,6 +48,9 @@ class Requests(Table[Request]):
 class Jobs(Table[Job]):
     name = "jobs"
     record = Job
+
+    def main(self, place: Place) -> Job | None:
+        return self._first("chat = ? AND topic = ? AND brief IS NULL", *place)
 
     def append(self, job: int, kind: str, blocks: list[dict[str, Any]]) -> None:
         self.db.run("INSERT INTO transcripts VALUES (NULL, ?, ?, ?)", job, kind, json.dumps(blocks))

@@ -8,7 +8,7 @@ async def channel(telegram):
     channel = TelegramChannel(telegram.token, telegram.url)
     await channel.start()
     yield channel
-    await channel.close()
+    await channel.aclose()
 
 
 @pytest.fixture

@@ -44,7 +44,7 @@ async def test_a_bad_token_is_one_line_that_names_the_setting(telegram):
     wrong = TelegramChannel("1:mistyped", telegram.url)
     with pytest.raises(Problem, match=r"^[^\n]*TELEGRAM_BOT_TOKEN[^\n]*$") as caught:
         await wrong.start()
-    await wrong.close()
+    await wrong.aclose()
     assert "mistyped" not in "".join(traceback.format_exception(caught.value))
     with pytest.raises(Problem, match="TELEGRAM_BOT_TOKEN"):
         TelegramChannel("1:two words", telegram.url)
@@ -148,7 +148,7 @@ async def test_the_token_is_in_no_error_and_no_log(telegram, family, caplog):
     telegram.fail("sendChatAction", 502, f"Bad gateway for /bot{telegram.token}/sendChatAction")
     with pytest.raises(SendError) as caught:
         await channel.typing(family.id, 0)
-    await channel.close()
+    await channel.aclose()
     assert telegram.token not in caplog.text + "".join(traceback.format_exception(caught.value))
 
 

@@ -86,7 +86,7 @@ class TelegramChannel:
                 await asyncio.sleep(pause_after(error, failures))
                 failures += 1
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         for transport in self._transports:
             await transport.shutdown()
 

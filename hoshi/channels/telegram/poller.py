@@ -29,6 +29,7 @@ class Poller:
         self._reported: dict[Incident, bool] = {}
         self._failures = 0
         self._contested_at = 0.0
+        self.polled = asyncio.Event()  # set by every poll that works
 
     async def run(self) -> None:
         """Runs until it is cancelled."""
@@ -88,6 +89,7 @@ class Poller:
             _log_without_text("Catching up failed", error)
 
     def _note_success(self, *, wrote: bool) -> None:
+        self.polled.set()
         if self._failures:
             log.info("Receiving from Telegram again.")
             self._failures = 0

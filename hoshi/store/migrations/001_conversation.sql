@@ -86,7 +86,7 @@ CREATE TABLE decisions (
 );
 CREATE INDEX decisions_time ON decisions (chat, at);
 CREATE INDEX decisions_outcome ON decisions (chat, at) WHERE outcome IS NOT NULL;
-CREATE INDEX decisions_unasked ON decisions (chat, reason, at) WHERE reason IN ('open_question', 'good_news');
+CREATE INDEX decisions_unasked ON decisions (chat, at) WHERE reason IN ('open_question', 'good_news');
 
 CREATE TABLE jobs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -94,14 +94,17 @@ CREATE TABLE jobs (
     topic INTEGER NOT NULL,
     message INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
     title TEXT NOT NULL,
+    turn TEXT NOT NULL,
     brief TEXT,
     receipts TEXT NOT NULL,
     steps TEXT NOT NULL,
     steps_post INTEGER,
     deletions INTEGER NOT NULL,
     noted INTEGER NOT NULL,
+    answered INTEGER NOT NULL,
     restarts INTEGER NOT NULL
 );
+CREATE INDEX jobs_place ON jobs (chat, topic);
 
 CREATE TABLE transcripts (
     id INTEGER PRIMARY KEY,

@@ -1,0 +1,1 @@
+"""Jobs: from an admitted message, through the model and its tools, to an answer."""
