@@ -1,9 +1,26 @@
 """The log of what the gate decided, and of what followed."""
 
+from collections.abc import Iterator
 from datetime import datetime
+from typing import Any, NamedTuple
 
-from hoshi.core.decisions import Correction, Decision
+from hoshi.core.decisions import UNCERTAIN_BELOW, Correction, Decision
 from hoshi.store.table import Table
+
+SLICE = 2000  # decisions that one query reads, which takes a few milliseconds
+_LAST_ID = 2**63 - 1
+_UNCERTAIN = f"max(p_ignore, p_steer, p_new_turn) < {UNCERTAIN_BELOW}"
+
+
+class Tally(NamedTuple):
+    """So many decisions that are alike in all that a summary counts."""
+
+    action: str
+    uncertain: bool
+    failed_open: bool
+    outcome: str | None
+    milliseconds: float | None  # rounded; None if no judge was asked
+    decisions: int
 
 
 class Decisions(Table[Decision]):
@@ -44,3 +61,23 @@ class Decisions(Table[Decision]):
             limit,
         )
         return tuple(Correction(text, bool(missed)) for text, missed in rows)
+
+    def tallies(self, chat: int, start: datetime, end: datetime) -> Iterator[list[Tally]]:
+        query = f"""SELECT action, {_UNCERTAIN}, reason = 'failed_open', outcome,
+            round(milliseconds, milliseconds < 10), count(*) FROM slice GROUP BY 1, 2, 3, 4, 5"""
+        return (list(map(Tally._make, rows)) for rows in self._sliced(query, chat, start, end))
+
+    def to_label(self, chat: int, start: datetime, end: datetime) -> Iterator[list[int]]:
+        """The ids of the uncertain ones that have no label yet."""
+        query = f"SELECT id FROM slice WHERE {_UNCERTAIN} AND label IS NULL"
+        return ([id for (id,) in rows] for rows in self._sliced(query, chat, start, end))
+
+    def _sliced(self, query: str, chat: int, start: datetime, end: datetime) -> Iterator[list[Any]]:
+        """Run a query on one slice of (start, end] after another, so that the caller can pause between."""
+        between = "FROM decisions WHERE chat = ? AND (at, id) > (?, ?) AND (at, id) <= (?, ?)"
+        after, last = (start.timestamp(), _LAST_ID), (end.timestamp(), _LAST_ID)
+        while after != last:
+            edge = f"SELECT at, id {between} ORDER BY at, id LIMIT 1 OFFSET {SLICE - 1}"
+            (upto,) = self.db.run(edge, chat, *after, *last).fetchall() or [last]
+            yield self.db.run(f"WITH slice AS (SELECT * {between}) {query}", chat, *after, *upto).fetchall()
+            after = upto
