@@ -304,7 +304,7 @@ def _every(found: Match, before: Phrase) -> Phrase | None:
 
 def _rhythm(found: Match, before: Phrase) -> Phrase | None:
     ends_the_text = found.end() == len(found.string)
-    if before.dated and not ends_the_text:  # "Friday 9am weekly report"
+    if (before.dated or before.repeats) and not ends_the_text:  # "Friday 9am weekly report"
         return None
     unit, interval = RHYTHMS[_spaced(found[0])]
     return Phrase(every=Span(interval, unit))
@@ -387,7 +387,8 @@ CLAUSES: tuple[tuple[str, Meaning], ...] = (
         ),
     ),
     (
-        rf"(?:of |de )?{EVERY} (?:(?P<other>other )?(?!second)(?P<unit>{UNIT})|(?P<length>{_LENGTHS}|half hour))",
+        rf"(?:of |de )?{EVERY} (?:(?P<other>other )?(?!second)(?P<unit>{UNIT})"
+        rf"|(?P<length>{_LENGTHS}|half hour))",
         _every,
     ),
     (any_of(RHYTHMS), _rhythm),

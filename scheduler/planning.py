@@ -51,7 +51,7 @@ def replan(old: Schedule, due: datetime | None, phrase: Phrase, said: datetime) 
     repeat = old.repeat
     kept = Phrase()
     if not (phrase.timed or phrase.part):
-        times = (repeat and phrase.repeats is False and repeat.times) or (was.time(),)
+        times = (repeat and repeat.times) or (was.time(),)
         kept = Phrase(hours=tuple(Hour(clock.hour, clock.minute) for clock in times))
     elif phrase.hours and len(phrase.hours) == 1 and not phrase.hours[0].exact and not phrase.part and due:
         early = phrase.hours[0].hour % 12
@@ -65,8 +65,9 @@ def replan(old: Schedule, due: datetime | None, phrase: Phrase, said: datetime) 
             kept = replace(
                 kept, weekdays=repeat.weekdays or None, monthdays=repeat.monthdays or None, nth=repeat.nth
             )
-    keeps_its_days = repeat and repeat.unit is Unit.DAY and repeat.interval == 1
-    if due and not phrase.dated and not keeps_its_days and not (repeat and phrase.repeats):
+    # A series that is under way finds its own next day, unless it skips some.
+    under_way = repeat and repeat.interval == 1 and repeat.unit is not Unit.YEAR and old.first <= said + _DAY
+    if due and not (phrase.dated or under_way or (repeat and phrase.repeats)):
         kept = replace(kept, dates=(Date(was.day, was.month, was.year),))
     if repeat and repeat.until and not phrase.ends:
         last = repeat.until.astimezone(was.tzinfo)
@@ -125,7 +126,8 @@ def _once(phrase: Phrase, now: datetime) -> datetime:
     candidates = [_at(day or today, hour, now)]
     if hour.hour >= 24 and now.hour < SMALL_HOURS and (day is None or phrase.days_ahead == 0):
         candidates.insert(0, _at(today - _DAY, hour, now))  # "tonight at 2", said at one
-    if phrase.hours and not phrase.hours[0].exact and not phrase.part and day in (None, today):
+    any_hour_today = day is None or phrase.days_ahead == 0
+    if phrase.hours and not phrase.hours[0].exact and not phrase.part and any_hour_today:
         early = phrase.hours[0]._replace(hour=phrase.hours[0].hour % 12)
         candidates = [_at(today, early._replace(hour=early.hour + ahead), now) for ahead in (0, 12)]
         if day is None:  # whichever comes next, but not in the small hours of tomorrow

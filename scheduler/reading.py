@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from scheduler.grammar import AT, CLAUSES, END, HALF, MONTH, UNIT, compiled, times_at, zone_at
 from scheduler.phrases import Doubt, Phrase, Unclear
-from scheduler.vocabulary import fold
+from scheduler.vocabulary import RHYTHMS, fold
 
 MAX_WHEN_WORDS = 25
 _GAP = r"[\s,]*"
@@ -18,16 +18,16 @@ _PLEASE = r"(?:,? (?:please|pls|por favor|porfa))?[\s.!?]*$"
 _OWNED = r"(?:for|about|of|from|is|are|was|the|by|para|de|del|la|es|son|sobre|until|hasta)"
 # Next to a time, these change its meaning in ways that the grammar does not know.
 _LEADS_ON = (
-    r"(?:every|each|cada|except|excepto|salvo|menos|but not|until|till|hasta|starting|a partir|twice|or|o"
+    r"(?:every|each|cada|except|excepto|salvo|menos|but not|until|till|hasta|starting|a partir|twice"
     rf"|ago|yesterday|ayer|[ap]\.?m|(?:next|last) {UNIT}|pasado|week|del mes|from now|y (?:medi[ao]|cuarto)"
     rf"|(?:de|of|in|en) (?:{MONTH}|next|este mes)|(?:\w+ )?(?:times|veces) (?:a|al|per|por))\b"
-    r"|(?:and|y|to|a las?) \d|[-+–]\d"
+    r"|(?:and|y|or|o|to|a las?) \d|[-+–]\d"
 )
 _LEADS_UP = (
     r"\b(?:every|each|cada|tod[oa]s l[oa]s|next|last|other|before|after|antes del?|despues del?|until|till"
     r"|hasta|or|o|past|pasado|yesterday|ayer|except|week(?: on)?|(?:every|cada) \w+(?: \w+)?)[\s,]*$"
 )
-_STRAY_TIME = rf"\b\d+:\d+|\b\d+(?:\.\d\d)?{HALF}|^{AT}\d|^\d\d?(?:\.\d\d)?\b"
+_STRAY_TIME = rf"\b\d+:\d+|\b\d+(?:\.\d\d)?{HALF}|^{AT}\d"
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,9 +96,11 @@ def split(words: str) -> tuple[Phrase, str]:
     leading, start = text.run(first, Phrase())
     if start == first and text.skip(_TO, first) == first:
         start = 0  # the "me" of "me toca la basura" stays
-    elif folded[0].isdecimal() and (leading.elapsed or leading.shift):
-        other, end = _with_trailing(text, Phrase(), start, words)
-        if other != Phrase():  # "20 minutes of piano at 5"
+    elif (is_length := folded[0].isdecimal() and (leading.elapsed or leading.shift)) or folded[
+        :start
+    ] in RHYTHMS:
+        other, _ = _with_trailing(text, Phrase(), start, words)
+        if other.dated or (is_length and other.timed):  # "weekly report tomorrow", "20 minutes of piano at 5"
             leading, start = Phrase(), 0
     phrase, end = _with_trailing(text, leading, start, words)
     if not (phrase.dated or phrase.timed or phrase.repeats or phrase.part or phrase.monthdays):
@@ -138,7 +140,7 @@ def _check_the_rest(text: _Text, phrase: Phrase, start: int, end: int, words: st
     begin = text.skip(_GAP, start)
     rest = text.folded[begin:end]
     if start > text.skip(_ME, 0):
-        joint = compiled(r"(?:and|y) ").match(text.folded, begin)
+        joint = compiled(r"(?:and|y|or|o) ").match(text.folded, begin)
         minutes = (
             phrase.hours and text.folded[start - 1].isdecimal() and re.match(r"(?:00|15|30|45)$", rest[:2])
         )
@@ -149,14 +151,15 @@ def _check_the_rest(text: _Text, phrase: Phrase, start: int, end: int, words: st
         ):
             raise Unclear(Doubt.UNREAD, words[begin:end])
     steady = phrase.every is not None and phrase.every.unit in ("minute", "hour")
-    if not (phrase.timed or steady) and compiled(_STRAY_TIME).search(rest):
+    may_be_an_hour = not phrase.shift and compiled(r"(?:1?\d|2[0-4])\b").match(rest)
+    if not (phrase.timed or steady) and (may_be_an_hour or compiled(_STRAY_TIME).search(rest)):
         raise Unclear(Doubt.WHICH_TIME)
     has_day = phrase.dated or phrase.repeats
     if has_day and (phrase.timed or steady):
         return
     for at in text.word_starts(begin, end):
         found = text.clause(at, Phrase())
-        if found is None or text.owned(at):
+        if found is None or text.owned(at) or at == 0:
             continue
         stray = found[0]
         if (not has_day and (stray.dated or stray.repeats)) or (not phrase.timed and stray.timed):

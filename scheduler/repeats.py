@@ -1,7 +1,7 @@
 """When something happens: once, or again and again by the wall clock of a zone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 from heapq import merge
@@ -121,6 +121,17 @@ class Schedule:
                 break
             found = moment
         return found
+
+    def moved_to(self, zone: str) -> "Schedule":
+        """The same times on another zone's wall clock."""
+        repeat = self.repeat
+        if repeat and repeat.until:
+            repeat = replace(repeat, until=self.same_time_in(zone, repeat.until))
+        return Schedule(self.same_time_in(zone, self.first), zone, repeat)
+
+    def same_time_in(self, zone: str, moment: datetime) -> datetime:
+        local = moment.astimezone(ZoneInfo(self.zone))
+        return instant(local.date(), local.time(), ZoneInfo(zone))
 
     def _around(self, start: datetime) -> Iterator[datetime]:
         if self.repeat is None:

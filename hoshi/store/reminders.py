@@ -1,7 +1,7 @@
 """Reminders, and each time that one has fired."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice, takewhile
 
 from hoshi.store.table import Table
@@ -17,6 +17,7 @@ class Reminder:
     text: str
     schedule: Schedule
     due: datetime | None  # None once it has fired for the last time; it can still be moved
+    own_zone: bool = False  # it was set for another zone, and so does not follow the chat's
     nag: bool = False
     command: int | None = None  # the message whose edit moves it
 
@@ -40,12 +41,30 @@ class Reminders(Table[Reminder]):
     def count_pending(self, chat: int) -> int:
         return int(self.db.value("SELECT count(*) FROM reminders WHERE chat = ? AND due IS NOT NULL", chat))
 
+    def near(self, chat: int, due: datetime, margin: timedelta) -> list[Reminder]:
+        clause = "chat = ? AND due BETWEEN ? AND ? ORDER BY id"
+        return self._select(clause, chat, (due - margin).timestamp(), (due + margin).timestamp())
+
+    def left_behind(self, chat: int, zone: str) -> list[Reminder]:
+        """Those that repeat by the chat's wall clock, and were set when it had another zone."""
+        return self._select(
+            """chat = ? AND due IS NOT NULL AND NOT own_zone AND json_extract(schedule, '$.zone') != ?
+            AND json_array_length(schedule, '$.repeat.times')""",
+            chat,
+            zone,
+        )
+
     def upcoming(
-        self, chat: int, start: datetime, end: datetime, *, each: int = 7
+        self, chat: int, start: datetime, end: datetime, *, limit: int = 100, each: int = 7
     ) -> list[tuple[datetime, Reminder]]:
-        """What will fire from `start` until before `end`, in order: at most `each` times of one reminder."""
+        """What will fire from `start` until before `end`, in order.
+
+        It takes the `limit` soonest reminders, and at most `each` times of one.
+        """
         found = []
-        for reminder in self._select("chat = ? AND due < ?", chat, end.timestamp()):
+        for reminder in self._select(
+            "chat = ? AND due < ? ORDER BY due LIMIT ?", chat, end.timestamp(), limit
+        ):
             times = reminder.schedule.since(max(start, reminder.due or start))
             found += [(at, reminder) for at in islice(takewhile(lambda at: at < end, times), each)]
         return sorted(found, key=lambda pair: (pair[0], pair[1].id))

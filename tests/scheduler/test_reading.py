@@ -36,6 +36,9 @@ def rows(table):
 ONCE = """
 in 20 minutes oven | 03-01 10:20 | oven
 20 minutes of piano at 5 | 03-01 17:00 | 20 minutes of piano
+weekly report tomorrow 9am | 03-02 09:00 | weekly report
+el lunes a las 9 pan | 03-08 09:00 | pan
+in 2 days 3 eggs | 03-03 10:00 | 3 eggs
 20m oven | 03-01 10:20 | oven
 2h oven | 03-01 12:00 | oven
 in 1h30 oven | 03-01 11:30 | oven
@@ -271,57 +274,10 @@ def test_a_change_keeps_what_it_does_not_name(old, change, times):
     assert shown(replan(schedule, schedule.first, read_when(change), NOW).schedule, 2) == times
 
 
-WORDS = [
-    *vocabulary.WEEKDAYS,
-    *vocabulary.UNITS,
-    *vocabulary.PARTS,
-    *vocabulary.RHYTHMS,
-    *[
-        "at",
-        "every",
-        "cada",
-        "in",
-        "until",
-        "for",
-        "the",
-        "el",
-        "a las",
-        "and",
-        "y",
-        "de",
-        "times",
-        "except",
-        "next",
-        "last",
-        "march",
-        "29 feb",
-        "tomorrow",
-    ]
-    * 5,
-    *[
-        "0",
-        "1",
-        "8",
-        "12",
-        "24",
-        "31",
-        "9999",
-        "8am",
-        "0:00",
-        "24:00",
-        "3/4",
-        "0/0",
-        "31st",
-        "half",
-        "noon",
-        "midnight",
-        "2027-03-14T02:30",
-        "٣",
-        "²",
-        "İ",
-    ]
-    * 5,
-]
+JOINTS = "at|every|cada|in|until|for|the|el|a las|and|y|de|times|except|next|last|march|29 feb|tomorrow"
+FIGURES = "0|1|8|12|24|31|9999|8am|0:00|24:00|3/4|0/0|31st|half|noon|midnight|2027-03-14T02:30|٣|²|İ"
+WORDS = [*vocabulary.WEEKDAYS, *vocabulary.UNITS, *vocabulary.PARTS, *vocabulary.RHYTHMS]
+WORDS += f"{JOINTS}|{FIGURES}".split("|") * 5
 
 
 @seeded

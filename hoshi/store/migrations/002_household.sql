@@ -8,6 +8,7 @@ CREATE TABLE reminders (
     text TEXT NOT NULL,
     schedule TEXT NOT NULL,
     due REAL,
+    own_zone INTEGER NOT NULL,
     nag INTEGER NOT NULL,
     command INTEGER
 );
