@@ -374,7 +374,8 @@ CLAUSES: tuple[tuple[str, Meaning], ...] = (
         r"(?:(?P<every>every |each )"
         rf"|{ON}(?:the |el dia |el |los dias ))"
         rf"(?P<days>(?:\d\d?(?:st|nd|rd|th)|(?<=el\s|ia\s|as\s)\d\d?|first(?= of| day)|primero(?= de))"
-        rf"(?:{AND}(?:the |el )?\d\d?(?:st|nd|rd|th|(?= de cada| del mes)))*)(?: day)?{_OF_THE_MONTH}?",
+        rf"(?:{AND}(?:the |el )?\d\d?(?:st|nd|rd|th|(?= de cada| del mes)))*)"
+        rf"(?: day(?= of))?{_OF_THE_MONTH}?",
         _days_of_month,
     ),
     (r"(\d\d?)(?:st|nd|rd|th|(?=,|\s+(?:at|a\s+las?|por)\s)|(?<=1[3-9]|[23]\d))", _day_after_weekday),

@@ -1,12 +1,12 @@
 """Finds WHEN in "WHEN WHAT" or "WHAT WHEN". Words about time that it cannot place raise `Unclear`."""
 
-import re
 import unicodedata
 from dataclasses import dataclass
 
-from scheduler.grammar import AT, CLAUSES, END, HALF, MONTH, UNIT, compiled, times_at, zone_at
+from scheduler.grammar import AT, CLAUSES, END, HALF, MONTH, PART, UNIT, compiled, times_at, zone_at
 from scheduler.phrases import Doubt, Phrase, Unclear
-from scheduler.vocabulary import RHYTHMS, fold
+from scheduler.repeats import SECONDS
+from scheduler.vocabulary import NUMBERS, RHYTHMS, fold
 
 MAX_WHEN_WORDS = 25
 _GAP = r"[\s,]*"
@@ -23,6 +23,12 @@ _LEADS_ON = (
     rf"|(?:de|of|in|en) (?:{MONTH}|next|este mes)|(?:\w+ )?(?:times|veces) (?:a|al|per|por))\b"
     r"|(?:and|y|or|o|to|a las?) \d|[-+–]\d"
 )
+_VAGUE_TIME = (
+    r"(?:after|before|early|late|from \d\w*|between|at half|(?:at )?(?:lunch|dinner|bed|tea)\s?time|day"
+    rf"|antes|despues|temprano|entre|desde|a la hora|(?:and|y) (?:por la )?{PART})\b"
+)
+_MINUTES = r"(?:(?:con )?(?:00|15|30|45|ten|twenty|forty|fifty|oh)|y (?:cinco|dieci\w+|veinti\w+))\b"
+_UNKNOWN_ZONE = r"(?:[ECMP]T|[A-Z][a-z]+ time)\b"
 _LEADS_UP = (
     r"\b(?:every|each|cada|tod[oa]s l[oa]s|next|last|other|before|after|antes del?|despues del?|until|till"
     r"|hasta|or|o|past|pasado|yesterday|ayer|except|week(?: on)?|(?:every|cada) \w+(?: \w+)?)[\s,]*$"
@@ -76,6 +82,11 @@ class _Text:
         )
 
 
+def warm_up() -> None:
+    """Compile the grammar now, so that the first reminder does not hold up the event loop."""
+    split("every day at 8 Madrid until June 1 this")
+
+
 def read_when(words: str, before: Phrase | None = None) -> Phrase:
     """Words that are nothing but a time, read on from those `before`."""
     text = _Text(fold(unicodedata.normalize("NFC", words[:300])).strip().rstrip(".!"), alone=True)
@@ -105,6 +116,8 @@ def split(words: str) -> tuple[Phrase, str]:
     phrase, end = _with_trailing(text, leading, start, words)
     if not (phrase.dated or phrase.timed or phrase.repeats or phrase.part or phrase.monthdays):
         raise Unclear(Doubt.NO_WHEN)
+    if leading != Phrase() and start < end and _runs_on(text, leading, start, words):
+        raise Unclear(Doubt.UNREAD, words[start:end].strip(" ,"))
     _check_the_rest(text, phrase, start, end, words)
     if end == len(text.folded):
         return phrase, words[text.skip(_TO, start) :].strip()
@@ -135,23 +148,31 @@ def _with_trailing(text: _Text, leading: Phrase, start: int, words: str) -> tupl
     return leading, length
 
 
+def _runs_on(text: _Text, leading: Phrase, start: int, words: str) -> bool:
+    """Whether WHAT opens as if the time before it were not finished."""
+    begin = text.skip(_GAP, start)
+    patterns = [_LEADS_ON]
+    if not leading.timed:
+        patterns.append(_VAGUE_TIME)
+    if not (leading.dated or leading.repeats):
+        patterns.append(r"(?:sat|sun)\b")
+    ends_on_the_hour = compiled(r"(?:(?<![:.\d])\d\d?|hours?|horas?)$").search(text.folded, 0, start)
+    if ends_on_the_hour or (leading.hours and text.folded[:start].endswith(tuple(NUMBERS))):
+        patterns.append(_MINUTES)
+    joint = compiled(r"(?:and|y|or|o) ").match(text.folded, begin)
+    return bool(
+        any(compiled(pattern).match(text.folded, begin) for pattern in patterns)
+        or (joint and text.clause(joint.end(), Phrase()))
+        or (leading.hours and compiled(_UNKNOWN_ZONE).match(words, begin))
+    )
+
+
 def _check_the_rest(text: _Text, phrase: Phrase, start: int, end: int, words: str) -> None:
     """Refuse where WHAT seems to hold a part of WHEN, since leaving that out would set the wrong time."""
     begin = text.skip(_GAP, start)
     rest = text.folded[begin:end]
-    if start > text.skip(_ME, 0):
-        joint = compiled(r"(?:and|y|or|o) ").match(text.folded, begin)
-        minutes = (
-            phrase.hours and text.folded[start - 1].isdecimal() and re.match(r"(?:00|15|30|45)$", rest[:2])
-        )
-        if (
-            compiled(_LEADS_ON).match(rest)
-            or (joint and text.clause(joint.end(), Phrase()))
-            or (minutes and phrase.hours and not phrase.hours[-1].minute and not rest[2:3].isalnum())
-        ):
-            raise Unclear(Doubt.UNREAD, words[begin:end])
-    steady = phrase.every is not None and phrase.every.unit in ("minute", "hour")
-    may_be_an_hour = not phrase.shift and compiled(r"(?:1?\d|2[0-4])\b").match(rest)
+    steady = phrase.every is not None and phrase.every.unit in SECONDS
+    may_be_an_hour = not phrase.shift and compiled(r"(?:[01]?\d|2[0-4])(?:[0-5][05])?\b").match(rest)
     if not (phrase.timed or steady) and (may_be_an_hour or compiled(_STRAY_TIME).search(rest)):
         raise Unclear(Doubt.WHICH_TIME)
     has_day = phrase.dated or phrase.repeats

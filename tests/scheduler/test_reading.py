@@ -90,7 +90,7 @@ this afternoon bins | 03-01 15:00 | bins
 me to call mum at 6 | 03-01 18:00 | call mum
 me to call mum at 6pm please | 03-01 18:00 | call mum
 Ben to buy 12 eggs tomorrow at 8. | 03-02 08:00 | Ben to buy 12 eggs
-at 11 sun cream | 03-01 11:00 | sun cream
+today at 11 sun cream | 03-01 11:00 | sun cream
 at 8pm pack the bag for tomorrow | 03-01 20:00 | pack the bag for tomorrow
 at 5 leave for the dentist at 6 | 03-01 17:00 | leave for the dentist at 6
 08:00 bins | 03-02 08:00 | bins
@@ -207,6 +207,18 @@ bins yesterday at 8
 in 9999 years bins
 every day at 8 until 2027-02-01 pill
 today bins
+tomorrow 0730 bus
+tomorrow at seven forty bus
+mañana a las 7 y treinta y cinco bus
+tomorrow after lunch call
+mañana temprano llamar
+friday after next call at 9
+in 2 hours 30 oven
+every 3rd day at 9 pill
+every hour from 9am to 5pm stretch
+every morning and evening pill
+at 8 sat football
+tomorrow 9am Seville time call
 """
 
 

@@ -5,9 +5,11 @@ from hoshi.house.features import Chore, Effect, Feature, Tool
 from hoshi.tools.reminders.firing import Bell
 from hoshi.tools.reminders.listing import Listing
 from hoshi.tools.reminders.setting import Setter
+from scheduler.reading import warm_up
 
 
 def feature(house: House) -> Feature:
+    warm_up()
     setter, bell = Setter(house), Bell(house)
     listing = Listing(house, setter)
     return Feature(
