@@ -4,7 +4,7 @@ RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$python -c '$(RECENT)' 2>/dev/null && echo $$python && break; done)
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt
+INSTALL := $(BIN)/python -m pip install -qq --disable-pip-version-check --no-compile -c constraints.txt
 
 .PHONY: run test check pins
 
@@ -23,7 +23,7 @@ check: .venv/.dev
 # Moves every pin to the newest version that pyproject.toml allows.
 pins:
 	$(PYTHON) -m venv --clear .venv-pins
-	.venv-pins/bin/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
+	.venv-pins/bin/python -m pip install -qq --disable-pip-version-check -e '.[dev]'
 	.venv-pins/bin/python -m pip freeze --exclude-editable > constraints.txt
 	rm -r .venv-pins
 
