@@ -1,0 +1,177 @@
+"""Ways to try Hoshi without Telegram: the tour, `hoshi chat`, `hoshi replay` and `hoshi eval`."""
+
+import asyncio
+import json
+import logging
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hoshi.core.errors import Problem
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from hoshi.config import Settings
+    from hoshi.core.decisions import Decision
+    from hoshi.offline.export import Export, ExportedMessage
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def tour() -> None:
+    _use_one_thread()
+    from hoshi.channels.terminal import Screen
+    from hoshi.offline.tour import give_tour
+
+    asyncio.run(give_tour(Screen()))
+
+
+def chat() -> None:
+    """Be a family in the terminal, and see each decision. Nothing is saved."""
+    _use_one_thread()
+    from hoshi.offline.chat import converse
+
+    converse(_settings(None))
+
+
+def replay(
+    file: Annotated[Path, typer.Argument(help="A Telegram Desktop export: result.json or its folder.")],
+    chat: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which chat of the export. Default: its largest group.")
+    ] = None,
+    judge: Annotated[
+        str, typer.Option(metavar="NAME", help="local, or jev or claude, which are sent the chat.")
+    ] = "local",
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Accept a hosted judge's cost unasked.")] = False,
+    as_json: AsJson = False,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report as a web page.")] = None,
+) -> None:
+    """See what Hoshi would have done in an exported chat. By default nothing leaves this computer."""
+    _use_one_thread()
+    from hoshi.channels.terminal import printable
+    from hoshi.offline import replay as replaying
+    from hoshi.offline.export import read_export
+    from hoshi.offline.replay.page import Page
+
+    settings = _settings(judge)
+    html = _page_path(html, file) if html else None
+    export = read_export(file, chat)
+    if export.picked and chat is None:
+        took = f"Took {export.title!r} of {len(export.others) + 1} chats; --chat picks another."
+        typer.echo(took, err=as_json)
+    if settings.judge != "local":
+        _agree_to_cost(export, settings, agreed=yes)
+    page = Page()
+    with _progress() as progress:
+        bar = progress.add_task("Replaying", total=len(export.messages))
+
+        def observe(message: "ExportedMessage", decision: "Decision | None") -> None:
+            progress.advance(bar)
+            if html:
+                page.add(message, decision)
+
+        tally = asyncio.run(replaying.replay(export, settings, observe))
+    typer.echo(json.dumps(tally.as_json()) if as_json else printable(tally.as_text()))
+    if html:
+        try:
+            with html.open("w", encoding="utf-8") as out:
+                page.write(tally, out)
+        except OSError as error:
+            raise Problem(f"Cannot write {html}: {error.strerror}.") from None
+        typer.echo(f"The page is in {html}.", err=as_json)
+    elif tally.total and not as_json:
+        typer.echo("Add --html report.html to see each decision and its reason.")
+
+
+def evaluate(
+    file: Annotated[Path, typer.Argument(help="Cases, one JSON object on each line.")],
+    judge: Annotated[
+        str | None, typer.Option(metavar="NAME", help="jev, claude or local. Default: as in the settings.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure the whole gate on labelled cases."""
+    _use_one_thread()
+    from hoshi.offline.evaluate import decide_all, report
+    from hoshi.offline.evaluate.cases import read_cases
+
+    settings, cases = _settings(judge), read_cases(file)
+    with _progress() as progress:
+        bar = progress.add_task(f"Judging with {settings.judge}", total=len(cases))
+        run = asyncio.run(decide_all(cases, settings, lambda: progress.advance(bar)))
+    if as_json:
+        typer.echo(json.dumps(report.as_json(run)))
+    else:
+        report.show(run)
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"chat": chat, "replay": replay, "eval": evaluate}
+
+
+def _settings(judge: str | None) -> "Settings":
+    """Also sets up logging: a judge that is down says why once, and not for each message."""
+    from hoshi import config
+    from hoshi.app.logs import configure_logging
+
+    if judge is not None and judge.lower() not in config.JUDGES:
+        raise Problem(f"--judge must be jev, claude or local, not {judge!r}.")
+    settings = config.load(HOSHI_JUDGE=judge or "")
+    configure_logging(replace(settings, log_level="error"))
+    said: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        known = record.getMessage() in said
+        said.add(record.getMessage())
+        return not known
+
+    panel = logging.getLogger("hoshi.judges.panel")
+    panel.setLevel(logging.WARNING)
+    panel.addFilter(is_new)
+    return settings
+
+
+def _use_one_thread() -> None:
+    """Before NumPy loads. The judge's sums are tiny, and on a busy machine its threads stall."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def _progress() -> "Progress":
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=Console(stderr=True), refresh_per_second=4, redirect_stdout=False)
+
+
+def _page_path(html: Path, export: Path) -> Path:
+    """A mistake here should show before the slow part."""
+    html = html.expanduser()
+    if html.is_dir() or not html.parent.is_dir():
+        raise Problem(f"--html needs a file name in a folder that exists, not {str(html)!r}.")
+    if html.suffix.lower() == ".json" or html.resolve() == export.expanduser().resolve():
+        raise Problem(
+            f"--html would write a web page over {str(html)!r}. Give it a name such as report.html."
+        )
+    return html
+
+
+def _agree_to_cost(export: "Export", settings: "Settings", *, agreed: bool) -> None:
+    from hoshi.offline.replay.cost import JUDGE_NAMES, dollars, judgment_usd
+
+    count = sum(bool(message.text.strip()) for message in export.messages)
+    usd = count * judgment_usd(settings.judge, settings.judge_model)
+    typer.echo(
+        f"This sends {count:,} messages to {JUDGE_NAMES[settings.judge]}, one at a time."
+        f" Estimated cost: {dollars(usd)}. The daily budget does not apply.",
+        err=True,
+    )
+    if not agreed:
+        typer.echo("Go ahead? [y/N] ", nl=False, err=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise Problem("Nothing was sent. Add --yes to go ahead without being asked.")
