@@ -81,4 +81,6 @@ def test_labels_become_eval_cases_with_their_context(running_log, tmp_path):
         "busy": "the trip",
         "want": "steer",
     }
+    judged = json.loads(hoshi("eval", "labels.jsonl", "--judge", "local", "--json").stdout)
+    assert [case["id"] for case in judged["cases"]] == [str(labelled.id)]
     assert "cannot be written" in refusal("labels", tmp_path / "missing" / "labels.jsonl")
