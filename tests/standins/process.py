@@ -1,15 +1,20 @@
 """The real `python bot.py run`, in a process of its own, talking to the stand-ins."""
 
 import asyncio
+import multiprocessing
 import os
+import runpy
+import signal
 import sqlite3
 import sys
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 # Nothing else is passed on, so that a developer's own keys and proxies cannot reach the bot.
 INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "LD_LIBRARY_PATH", "SYSTEMROOT")
+SLOW_IMPORTS = ["hoshi.cli", "hoshi.app.bot", "hoshi.judges.claude", "hoshi.judges.jev"]
 PATIENCE = 60  # seconds; only a failure waits this long
 
 
@@ -30,28 +35,55 @@ def settings(home, telegram, claude=None, jev=None, *, owner=None, groups=()):
     return env
 
 
-class Bot:
-    """`async with` starts it, and kills whatever is left. It can be started again after it has ended."""
+def _run_script(script, env, output):
+    for stream in (1, 2):
+        os.dup2(output.fileno(), stream)
+    os.environ.clear()
+    os.environ.update(env)
+    os.chdir(env["HOSHI_HOME"])
+    sys.argv = [script, "run"]
+    runpy.run_path(script, run_name="__main__")
 
-    def __init__(self, env, *, checkout=CHECKOUT):
-        self.env, self.checkout = env, checkout
+
+class Bot:
+    """`async with` starts it, and kills whatever is left. It can be started again after it has ended.
+
+    Importing takes seconds. With `forked=True` each run is forked from a parent that has done only that.
+    """
+
+    def __init__(self, env, *, forked=False):
+        self.env, self.forked = env, forked
         self.home = Path(env["HOSHI_HOME"])
         self.log = ""  # all that it has printed, over every run
-        self.process = None
+        self.pid = None
         self._reading = None
 
     async def launch(self):
-        """Returns at once, while it is still importing."""
+        """Returns at once, while it is still starting."""
         self.home.mkdir(parents=True, exist_ok=True)
-        self.process = await asyncio.create_subprocess_exec(
-            *(sys.executable, self.checkout / "bot.py", "run"),
-            env={name: os.environ[name] for name in INHERITED if name in os.environ} | self.env,
-            cwd=self.home,  # away from the checkout's .env
-            stdin=asyncio.subprocess.DEVNULL,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.STDOUT,
-        )
-        self._reading = asyncio.create_task(self._read())
+        script = str(CHECKOUT / "bot.py")
+        env = {name: os.environ[name] for name in INHERITED if name in os.environ} | self.env
+        source, output = multiprocessing.Pipe(duplex=False)
+        with output:
+            if self.forked:
+                forks = multiprocessing.get_context("forkserver")
+                # A child imports the main module again, so what that needs is loaded beforehand too.
+                forks.set_forkserver_preload([*SLOW_IMPORTS, *({"pytest", "aiohttp.web"} & set(sys.modules))])
+                process = forks.Process(target=_run_script, args=(script, env, output))
+                await asyncio.to_thread(process.start)
+                wait = partial(asyncio.to_thread, lambda: process.join() or process.exitcode)
+            else:
+                process = await asyncio.create_subprocess_exec(
+                    *(sys.executable, script, "run"),
+                    env=env,
+                    cwd=self.home,  # away from the checkout's .env
+                    stdin=asyncio.subprocess.DEVNULL,
+                    stdout=output.fileno(),
+                    stderr=output.fileno(),
+                )
+                wait = process.wait
+        self.pid = process.pid
+        self._reading = asyncio.create_task(self._read(source, wait))
 
     async def start(self):
         """Returns once it is running."""
@@ -71,16 +103,16 @@ class Bot:
 
     async def ended(self, within=PATIENCE):
         """Its exit status."""
-        await asyncio.wait_for(asyncio.shield(self._reading), within)
-        return self.process.returncode
+        return await asyncio.wait_for(asyncio.shield(self._reading), within)
 
     async def terminate(self, within=PATIENCE):
-        self.process.terminate()
+        os.kill(self.pid, signal.SIGTERM)
         return await self.ended(within)
 
     async def kill(self):
-        with suppress(ProcessLookupError):
-            self.process.kill()
+        if not self._reading.done():
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGKILL)
         return await self.ended()
 
     def rows(self, sql, *values):
@@ -97,10 +129,14 @@ class Bot:
         return self
 
     async def __aexit__(self, *_):
-        if self.process:
+        if self.pid:
             await self.kill()
 
-    async def _read(self):
-        async for line in self.process.stdout:
+    async def _read(self, source, wait):
+        lines = asyncio.StreamReader()
+        await asyncio.get_running_loop().connect_read_pipe(
+            lambda: asyncio.StreamReaderProtocol(lines), source
+        )
+        async for line in lines:
             self.log += line.decode(errors="replace")
-        await self.process.wait()
+        return await wait()

@@ -1,0 +1,1 @@
+"""Measurements of the real process, against the stand-ins."""
