@@ -116,7 +116,8 @@ def export(
         with closing(chat_as_json(store.db, found.id, zone)) as pieces:
             encoded = (piece.encode() for piece in pieces)
             if output is None:
-                sys.stdout.buffer.writelines(encoded)
+                for piece in encoded:
+                    sys.stdout.buffer.write(piece)
                 return
             try:
                 with open(output, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
@@ -150,8 +151,7 @@ def forget(
         if not yes:
             typer.confirm(question, abort=True)
         erasures, now = Erasures(store.db), datetime.now(settings.zone)
-        with store.atomic():
-            erasure = erasures.begin(Erasure(at=now, chat=found.id))
+        erasure = erasures.begin(Erasure(at=now, chat=found.id))
         typer.echo("Erasing…")
         while is_running(settings.home) and erasures.count(id=erasure.id):  # the bot does it between messages
             time.sleep(0.5)

@@ -3,7 +3,7 @@
 The tables are read from the schema: a row is a chat's by its `chat`, and a person's by `person` or `sender`.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from hoshi.store.sweeping import Steps, batches, last_row, sweep, tables
@@ -19,6 +19,7 @@ _LINKS = {
         SELECT connections.id, uid FROM events JOIN connections USING (chat) WHERE events.id IN ({rows}))""",
     "items": "item IN ({rows})",
 }
+_IN_PRIVATE = "chat IN (SELECT id FROM chats WHERE private)"
 # Of Hoshi's posts, only answers to other people's messages stay: its reminders, briefs and listings may quote
 # anyone. One that is still to be sent stays too, unless it replies to something that has gone.
 _MAY_QUOTE = """role = 'hoshi'
@@ -45,8 +46,15 @@ class Erasures(Table[Erasure]):
     record = Erasure
 
     def begin(self, erasure: Erasure) -> Erasure:
-        last_rows = {table: last_row(self.db, table) for table in tables(self.db)}
-        return self.update(self.add(erasure), last_rows=last_rows)
+        """Work on what is to go ends at once, so that it adds nothing more."""
+        theirs = """chat = coalesce(?1, chat)
+            AND (?2 IS NULL OR ?2 = (SELECT sender FROM messages WHERE id = message))"""
+        with self.db.atomic():
+            for work in ("jobs WHERE", "requests WHERE fate IN ('waiting', 'in_hand') AND"):
+                self.db.run(f"DELETE FROM {work} {theirs}", erasure.chat, erasure.person)
+            self._release_work()
+            last_rows = {table: last_row(self.db, table) for table in tables(self.db)}
+            return self.add(replace(erasure, last_rows=last_rows))
 
     def first(self) -> Erasure | None:
         return self._first("1 ORDER BY id")
@@ -71,8 +79,6 @@ class Erasures(Table[Erasure]):
 
     def _person(self, erasure: Erasure) -> Steps:
         here = "1" if erasure.chat is None else f"chat = {erasure.chat}"
-        yield from self._delete(erasure, "jobs", f"{here} AND {_asked_by(erasure, 'jobs')}")
-        yield from self._delete(erasure, "requests", f"{here} AND {_asked_by(erasure, 'requests')}")
         for table, columns in self._tables():
             for column in {"person", "sender"}.intersection(columns):
                 if "chat" in columns or erasure.chat is None:
@@ -137,13 +143,6 @@ class Erasures(Table[Erasure]):
             """UPDATE notebook SET after_job = NULL, parked = 1
             WHERE after_job NOT NULL AND after_job NOT IN (SELECT id FROM jobs)"""
         )
-
-
-_IN_PRIVATE = "chat IN (SELECT id FROM chats WHERE private)"
-
-
-def _asked_by(erasure: Erasure, table: str) -> str:
-    return f"(SELECT sender FROM messages WHERE id = {table}.message) = {erasure.person}"
 
 
 def _holds(id: int | None) -> str:
