@@ -59,8 +59,9 @@ class Address:
     def addressed(self, text: str, *, spoken: bool = False) -> bool:
         """ "Hoshi, …" or "…, Hoshi?". A transcript may have misheard the name, and lost the comma."""
         if spoken:
-            first, second = (*words_of(text), "", "")[:2]
-            if self._resembles(second if re.fullmatch(_CALLS, first) else first):
+            opening = [word for word in words_of(text)[:3] if not re.fullmatch(_CALLS, word)]
+            before_pause = "".join(words_of(text.partition(",")[0]))  # "Oh she, remind me…"
+            if any(map(self._resembles, (*opening[:1], before_pause))):
                 return True
         folded = fold(text)
         return self._name in folded and bool(self._plain.search(folded))
@@ -76,8 +77,10 @@ class Address:
             return None
         rest, names = self._any_name.subn(" ", fold(text))
         phrase = " ".join(words_of(rest))
+        if not phrase and "🤫" in text:
+            return Cue.HUSH
         if not phrase:
-            return Cue.HUSH if "🤫" in text else Cue.SUMMON if names else None
+            return Cue.SUMMON if names and not rest.strip(" ¿?¡!.,") else None
         return next((cue for cue, pattern in self._cues.items() if pattern.fullmatch(phrase)), None)
 
     def _resembles(self, word: str) -> bool:

@@ -9,7 +9,10 @@ from hoshi.gate.text import fold, stems, words_of
 
 _SHORT = 160
 _MARKER = re.compile(r"\W*(?:no_?reply|no_response|stay_silent|heartbeat_ok)\W*|[\s.…_*()\[\]<>-]*")
-_ASIDE = re.compile(r"[*_]*[(\[<*].*(?:silen|quiet|callad|no (?:reply|response)|nothing|nada).*[)\]>*][*_.]*")
+_ASIDE = re.compile(
+    r"[*_]*[(\[<*].*(?:silence|silencio|silent\W*(?=[)\]>*])|quiet|callad|no (?:reply|response)|nothing|nada que)"
+    r".*[)\]>*][*_.]*"
+)
 _SILENCE = re.compile(
     r"\b(?:nothing (?:more |else |further |useful )?(?:for me )?to (?:add|say)"
     r"|no (?:reply|response)(?: needed|$)|(?:not|isnt|wasnt) (?:meant for|addressed to|directed at|for) me"
@@ -60,7 +63,7 @@ class Claim(Enum):
 
 
 # Only Hoshi's own doing is a claim: "the match was cancelled" is news.
-_I = r"(?:^(?:(?:done|ok|okay|sure|got it) )?|\b(?:i|ive|i have) (?:just |now |also |already )?)"
+_I = r"(?:^(?:(?:done|ok|okay|sure|got it) )?(?!\w+ \w+ (?:is|are|was|were)\b)|\b(?:i|ive|i have) (?:just |now |also |already )?)"
 _YO = r"(?:^(?:(?:listo|hecho|vale|ya) )?|\b(?:he|queda|quedo) )"
 _CLAIMS = {
     Claim.REMINDER: re.compile(
@@ -90,7 +93,9 @@ _CLAIMS = {
 }
 _SENTENCE = re.compile(r"[^.!?\n。]+[.!?。]?")
 _QUOTED = re.compile(r'"[^"\n]*"|“[^”\n]*”|«[^»\n]*»')
-_HEDGED = re.compile(r"\b(?:if|once|want|would|havent|not|no|cant|couldnt|si|quieres|cuando)\b")
+_HEDGED = re.compile(
+    r"\b(?:if|once|want|would|havent|not|no|cant|couldnt|(?:tell|give|let) me|si|quieres|cuando|dime)\b"
+)
 _WEEKDAYS = [
     frozenset(names.split())
     for names in (

@@ -19,6 +19,11 @@ _COMMON = {
     vamos""",
 }
 _COMMON_WORDS = {language: frozenset(words.split()) for language, words in _COMMON.items()}
+# The neighbours of Spanish share many of its small words, and give themselves away by these.
+_NEIGHBOURS = frozenset(
+    """est et je il elle nous vous pas une des du pour avec nao voce eu um uma com na em os meu minha amanha
+    che di non per sono ho ma della und ich ist nicht das der""".split()  # noqa: SIM905
+)
 _EMPTY_WORDS = frozenset().union(*_COMMON_WORDS.values())
 
 
@@ -44,4 +49,4 @@ def language_of(text: str) -> str | None:
     spanish = len(words & _COMMON_WORDS["es"]) + any(sign in text for sign in "¿¡ñ")
     if english >= 2 * spanish + 2:
         return "en"
-    return "es" if spanish >= 2 * english + 2 else None
+    return "es" if spanish >= 2 * english + 2 and words.isdisjoint(_NEIGHBOURS) else None

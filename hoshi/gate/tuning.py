@@ -12,7 +12,7 @@ FEWEST_OUTCOMES = 10
 STEP = 0.05
 LOWEST, HIGHEST = 0.1, 2.0
 # How many standard deviations the votes must lean before they count as more than chance.
-EVIDENCE = 2.5
+EVIDENCE = 3
 
 # No response says little: a good answer often needs none.
 _VOTES = {

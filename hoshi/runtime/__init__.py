@@ -82,7 +82,7 @@ class Runtime:
         )
         self._features = [
             *features,
-            *commands.features(house, self._workshop, self._feedback),
+            *commands.features(house, self._workshop),
             self._jobs.feature(),
             self._feedback.feature(),
             Feature(chores=[self._access.leaving]),
@@ -189,19 +189,17 @@ class Runtime:
 
     def _is_command(self, chat: Chat, said: events.Said) -> bool:
         command = parse_command(said.text)
-        if command is None or said.forwarded_from is not None or said.sender.is_bot:
+        if not command.name or said.forwarded_from is not None or said.sender.is_bot:
             return False
-        name, _, names_hoshi = command
-        return name in self._dispatch.commands or names_hoshi or chat.private
+        return command.name in self._dispatch.commands or command.names_the_bot or chat.private
 
     def _edited(self, chat: Chat, before: Message, said: events.Said) -> None:
         messages = self._store.messages
-        if before.role is Role.COMMAND or self._is_command(chat, said):
-            name, _, _ = parse_command(said.text) or ("", "", False)
-            if before.role is Role.COMMAND and name in self._dispatch.rerun_on_edit:
-                self._dispatch.command(replace(before, text=said.text))
-            return
         if said.text == before.text or is_spoken(before):
+            return
+        if before.role is Role.COMMAND or self._is_command(chat, said):
+            if before.role is Role.COMMAND and self._dispatch.reruns_on_edit(said.text):
+                self._dispatch.command(replace(before, text=said.text))
             return
         message = messages.update(before, text=said.text)
         requests = self._store.requests.where(message=message.id)
@@ -233,7 +231,7 @@ class Runtime:
         if isinstance(event, events.Pressed):
             matter = event.action.partition(":")[0]
         else:
-            matter, _, _ = parse_command(event.text) or ("", "", False)
+            matter = parse_command(event.text).name
         chat = self._store.chats.at(event.room.address) if matter in _ADMIN_MATTERS else None
         if chat and chat.approved and (matter != "mode" or chat.mode_for_admins):
             self.house.admins.discard((chat.id, event.sender.id))

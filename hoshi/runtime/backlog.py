@@ -8,7 +8,6 @@ from hoshi.core.chats import Message, Place
 
 LATE_AFTER = timedelta(minutes=2)
 _LONGEST_WAIT_SECONDS = 10
-_ALBUM_SECONDS = 1.5
 
 
 class Backlog:
@@ -38,11 +37,3 @@ class Backlog:
         """Wait for those pending now. Later ones do not count, or steady chatter would hold a reply."""
         if pending := [verdict for id, verdict in self._undecided[place].items() if id > after]:
             await asyncio.wait(pending, timeout=_LONGEST_WAIT_SECONDS)
-
-    async def gathered(self, first: Message, *, late: bool) -> None:
-        """Only an album, or what piled up during downtime, is gathered before a job starts."""
-        if first.album:
-            await asyncio.sleep(_ALBUM_SECONDS)
-        if late:
-            await self.caught_up.wait()
-            await self.verdicts(first.place)

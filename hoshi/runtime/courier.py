@@ -93,7 +93,7 @@ class Courier:
         await channel.ready(address)
         if parcel.permit and not parcel.parts_sent:
             await self._backlog.verdicts(message.place)
-            if not (question and has_permit(self._house, question)):
+            if not has_permit(self._house, parcel.permit):
                 self._withdraw(parcel.permit, message)
                 return
         if not outbox.count(id=parcel.id):  # forgotten during the wait

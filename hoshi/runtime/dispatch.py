@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Awaitable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from hoshi.core.chats import Message
 from hoshi.core.errors import Refused, StoreError
@@ -22,10 +23,15 @@ log = logging.getLogger(__name__)
 _COMMAND = re.compile(r"\s*/([A-Za-z0-9_]+)(@\w+)?(?:\s+(.*))?", re.DOTALL)
 
 
-def parse_command(text: str) -> tuple[str, str, bool] | None:
-    """Its name, what follows, and whether it names the bot."""
+class Parsed(NamedTuple):
+    name: str = ""  # empty if the text is no command
+    argument: str = ""
+    names_the_bot: bool = False
+
+
+def parse_command(text: str) -> Parsed:
     match = _COMMAND.fullmatch(text)
-    return (match[1].lower(), (match[3] or "").strip(), bool(match[2])) if match else None
+    return Parsed(match[1].lower(), (match[3] or "").strip(), bool(match[2])) if match else Parsed()
 
 
 def _apology(scope: Scope, error: Exception) -> str:
@@ -43,11 +49,14 @@ class Dispatch:
         self._store = house.store
         self._tasks = tasks
         self.commands = {name: run for feature in features for name, run in feature.commands.items()}
-        self.rerun_on_edit = {name for feature in features for name in feature.rerun_on_edit}
+        self._rerun_on_edit = {name for feature in features for name in feature.rerun_on_edit}
         self._buttons = {verb: run for feature in features for verb, run in feature.buttons.items()}
 
+    def reruns_on_edit(self, text: str) -> bool:
+        return parse_command(text).name in self._rerun_on_edit
+
     def command(self, message: Message) -> None:
-        name, argument, _ = parse_command(message.text) or ("", "", False)
+        name, argument, _ = parse_command(message.text)
         scope = self._house.scope(message)
         run = self.commands.get(name, self._unknown)
         try:
@@ -89,8 +98,9 @@ class Dispatch:
     def _answer(self, scope: Scope, answer: Post | Result) -> None:
         if not self._store.messages.count(id=scope.message.id):
             return
-        # Its text is kept only until it is answered, since a command can carry a password.
-        self._store.messages.set(scope.message.id, pending=False, text="")
+        # A command can carry a password, so its text is kept only where an edit must be compared with it.
+        text = scope.message.text if self.reruns_on_edit(scope.message.text) else ""
+        self._store.messages.set(scope.message.id, pending=False, text=text)
         if isinstance(answer, Result):
             post_with_receipts(self._house, scope, Post(), answer.receipts)
         elif answer != Post():

@@ -37,7 +37,7 @@ class Feedback:
         if cue is Cue.STOP and self._workshop.stop(message):
             return Reason.STOP
         if cue in (Cue.STOP, Cue.HUSH):
-            self._house.react(message, gestures.HUSHED, or_say=self.hush(message))
+            self._house.react(message, gestures.HUSHED, or_say=self._hush(message))
             return Reason.HUSH
         if cue is Cue.PROGRESS and (job := self._workshop.busy(message.place)) and job.steps:
             self._house.reply(message, Post(checklist(job.steps)))
@@ -47,7 +47,7 @@ class Feedback:
             return Reason.FEEDBACK
         return None
 
-    def hush(self, message: Message) -> str:
+    def _hush(self, message: Message) -> str:
         """Answer only direct messages for a while. Returns the words that say so."""
         until = message.at + HUSH
         self._store.chats.set(message.chat, hushed_until=until)
@@ -116,9 +116,9 @@ class Feedback:
 
     def _tune(self, now: datetime) -> None:
         timer = self._store.timers.take("tuning", now)
-        chat = self._store.chats.get(timer.chat) if timer else None
-        if chat is None:
+        if timer is None or timer.chat is None:
             return
+        chat = self._store.chats[timer.chat]
         decisions = self._store.decisions
         for decision in decisions.unasked(chat.id, now - RECENT):
             settled = decision.outcome is None and now - decision.at > _STILL_IN_MIND
@@ -126,6 +126,6 @@ class Feedback:
                 self._record(decision, Outcome.IGNORED)
         outcomes = decisions.with_outcomes(chat.id, now - RECENT)
         # A night with nothing new would only count the same evidence again.
-        if chat.tuning and outcomes and now - outcomes[-1].at < timedelta(days=1):
+        if chat.tuning and outcomes and timer.due - outcomes[-1].at < timedelta(days=1):
             self._store.chats.update(chat, multipliers=tune(chat.multipliers, outcomes))
         self._schedule(chat)

@@ -1,12 +1,16 @@
 """The send permit of a volunteered answer, read from the store."""
 
-from hoshi.core.chats import Message
+from hoshi.core.work import Fate
 from hoshi.gate.permit import permitted
 from hoshi.house import House
 
 
-def has_permit(house: House, question: Message) -> bool:
+def has_permit(house: House, request_id: int) -> bool:
     store = house.store
+    request = store.requests.get(request_id)
+    if request is None or request.fate is Fate.LEFT_ALONE:
+        return False
+    question = store.messages[request.message]
     later = (
         (message, decision.answers if (decision := store.decisions.get(message.id)) else None)
         for message in store.messages.after(question)

@@ -83,9 +83,10 @@ class Desk:
         """Send the answer, if there is one, and let go of every request."""
         scope, in_hand = self.scope(), self.in_hand()
         own = [request for request in in_hand if request.steers]
-        spoke = bool(markdown or aside or visible(self.job.receipts))
+        volunteered = self.job.turn is TurnKind.VOLUNTEERED
+        permit = own[0].id if own and volunteered else None  # a change of mode has taken it out of hand
+        spoke = bool(markdown or aside or visible(self.job.receipts)) and bool(permit or not volunteered)
         if spoke:
-            permit = own[0].id if own and self.job.turn is TurnKind.VOLUNTEERED else None
             post_with_receipts(
                 self.house, scope, Post(aside, markdown=markdown), self.job.receipts, permit=permit
             )
@@ -121,7 +122,9 @@ class Desk:
             words = self.house.scope(message).words
             if request.turn is not TurnKind.ASKED:
                 self._retry_or_leave(request, retry=park and not done)
-            elif asked and request.message == self.job.message and request.fate is Fate.IN_HAND:
+            elif not asked:  # it only happened to be behind something that nobody asked for
+                self._store.requests.update(request, fate=Fate.WAITING, job=None)
+            elif request.message == self.job.message and request.fate is Fate.IN_HAND:
                 self.settle(request, Fate.FAILED)
             elif park:
                 park_request(self.house, self._marks, request)

@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 JOB_SECONDS, BACKGROUND_SECONDS = 180, 600
 BACKGROUND_AT_ONCE = 3
+_ALBUM_SECONDS = 1.2
 _MOST_RESTARTS = 8  # a job that brings the process down must not do so for ever
 
 
@@ -145,7 +146,7 @@ class Jobs:
         message = self._store.messages[request.message]
         chat = self._store.chats[place.chat]
         silenced = not chat.approved or (chat.mode is Mode.OFF and not (request.direct and request.note))
-        if silenced or (request.turn is TurnKind.VOLUNTEERED and not has_permit(self.house, message)):
+        if silenced or (request.turn is TurnKind.VOLUNTEERED and not has_permit(self.house, request.id)):
             self._store.requests.update(request, fate=Fate.LEFT_ALONE)
             return
         job = Job(
@@ -194,16 +195,11 @@ class Jobs:
             raise Unable("no_key")
         if job.restarts > _MOST_RESTARTS:
             raise Unable("failed")
-        if requests:
-            first = requests[0]
-            await self.backlog.gathered(self._store.messages[first.message], late=first.wait is Wait.BACKLOG)
-            if first.wait is Wait.REVISIT and await moment_has_passed(
-                self.house, self.bench, first, self.random
-            ):
-                with self._store.atomic():
-                    desk.answer("")
-                    desk.close()
-                return
+        if requests and not await self._ripened(requests[0]):
+            with self._store.atomic():
+                desk.answer("")
+                desk.close()
+            return
         tools = self._tools(self._store.chats[job.chat])
         tools |= {toolbox.name_of(tool): tool for tool in Roads(desk, self._launch, self._cancel).tools()}
         turn = Turn(desk, self.model, tools, Briefing(desk, self.features), self.backlog)
@@ -216,6 +212,17 @@ class Jobs:
         finally:
             if typing:
                 typing.cancel()
+
+    async def _ripened(self, request: Request) -> bool:
+        """Only an album, or what piled up during downtime, is gathered first. False if the moment has gone."""
+        message, gathered = self._store.messages[request.message], 0
+        while message.album and gathered < (gathered := len(self._store.messages.album_of(message))):
+            await asyncio.sleep(_ALBUM_SECONDS)  # nothing marks an album's last item
+        if request.wait is Wait.BACKLOG:
+            await self.backlog.caught_up.wait()
+            await self.backlog.verdicts(request.place)
+        revisit = request.wait is Wait.REVISIT
+        return not (revisit and await moment_has_passed(self.house, self.bench, request, self.random))
 
     def _fail(self, id: int, error: Exception) -> None:
         job = self._store.jobs.get(id)
