@@ -1,4 +1,4 @@
-"""Finding out what is wrong with an installation, without changing it or disturbing a running bot."""
+"""Finding out what is wrong with an installation, without disturbing a running bot."""
 
 import asyncio
 import os

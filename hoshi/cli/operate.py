@@ -77,7 +77,7 @@ def backup(
     if target.exists():
         raise Problem(f"{target} already exists. Choose another name.")
     backups.copy(settings.database, target)
-    typer.echo(f"The backup is in {target}.")
+    typer.echo(f"The backup is in {target}. It is yours to look after: /forget does not reach it.")
 
 
 def restore(

@@ -8,7 +8,7 @@ from hoshi.store.database import Database
 
 Steps = Iterator[None]
 
-_ROWS_READ, _ROWS_CHANGED = 2000, 100
+_ROWS_READ, _ROWS_CHANGED = 2000, 50
 _NEEDED = """
     pending
     OR EXISTS (SELECT 1 FROM requests WHERE message = messages.id AND +fate IN ('waiting', 'in_hand'))
