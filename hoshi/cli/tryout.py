@@ -76,7 +76,7 @@ def replay(
             if html:
                 page.add(message, decision)
 
-        tally = asyncio.run(replaying.replay(export, settings, observe))
+        tally = replaying.replay(export, settings, observe)
     typer.echo(json.dumps(tally.as_json()) if as_json else printable(tally.as_text()))
     if html:
         try:
@@ -115,13 +115,19 @@ COMMANDS: dict[str, Callable[..., None]] = {"chat": chat, "replay": replay, "eva
 
 
 def _settings(judge: str | None) -> "Settings":
-    """Also sets up logging: a judge that is down says why once, and not for each message."""
     from hoshi import config
-    from hoshi.app.logs import configure_logging
 
     if judge is not None and judge.lower() not in config.JUDGES:
         raise Problem(f"--judge must be jev, claude or local, not {judge!r}.")
     settings = config.load(HOSHI_JUDGE=judge or "")
+    _log_quietly(settings)
+    return settings
+
+
+def _log_quietly(settings: "Settings") -> None:
+    """Only errors, except that a judge that is down says why, once."""
+    from hoshi.app.logs import configure_logging
+
     configure_logging(replace(settings, log_level="error"))
     said: set[str] = set()
 
@@ -133,7 +139,6 @@ def _settings(judge: str | None) -> "Settings":
     panel = logging.getLogger("hoshi.judges.panel")
     panel.setLevel(logging.WARNING)
     panel.addFilter(is_new)
-    return settings
 
 
 def _use_one_thread() -> None:

@@ -26,9 +26,9 @@ from scheduler.clock import SystemClock
 WAITS_FOR = timedelta(minutes=1)  # when piped input ends
 _LOOK_EVERY_SECONDS = 0.02
 _HOW = """
-  Ana: dinner at 8?                speak as Ana; without a name, the last speaker goes on
+  Ana: dinner at 8?                speak as Ana, who goes on until another name
   Ben: #1 sounds good              reply to message 1
-  Ben: /remind in 10 seconds tea   a command; /help lists them, and /stats sums up
+  Ben: /remind in 10 seconds tea   a command; try /stats and /help too
   Ana: !Done                       press a button
   /quit                            leave; nothing is saved
 """
@@ -42,6 +42,7 @@ class Group:
         self._store = runtime.house.store
         self._screen = screen
         self._chat = open_group(self._house, channel.room)
+        self._house.reschedule(self._chat)
         self._commentary = Commentary(self._store, self._chat.id, screen)
 
     async def take(self, line: str) -> None:
@@ -88,6 +89,7 @@ async def terminal_group(settings: Settings, screen: Screen, clock: Clock) -> As
         channel.folder = house.settings.home
         async with running(house, identity) as runtime:
             runtime.caught_up()
+            await asyncio.sleep(0)  # the runtime's first tasks begin
             yield Group(runtime, channel, screen)
 
 

@@ -36,7 +36,7 @@ def identity_of(name: str) -> Identity:
 
 def as_words(text: str) -> str:
     """A saved command is judged as words: running a "/mode off" would hide everything after it."""
-    return text.replace("/", "", 1) if parse_command(text) else text
+    return text.replace("/", "", 1) if parse_command(text).name else text
 
 
 @contextmanager
@@ -48,10 +48,8 @@ def guest_house(settings: Settings, clock: Clock, channel: Channel) -> Iterator[
 
 
 def open_group(house: House, room: Room) -> Chat:
-    # Nobody can react to a rehearsal's remarks, so tuning would learn only that they were ignored.
-    chat = house.store.chats.add(Chat(address=room.address, title=room.title, approved=True, tuning=False))
-    house.reschedule(chat)
-    return chat
+    """It gets no timers, so nothing is tuned on remarks that nobody could react to."""
+    return house.store.chats.add(Chat(address=room.address, title=room.title, approved=True))
 
 
 class ChatClock:
@@ -192,4 +190,5 @@ async def rehearsing(
         identity = identity_of(settings.name)
         async with running(house, identity, workshop=workshop, with_features=chosen) as runtime:
             runtime.caught_up()
+            await asyncio.sleep(0)  # the runtime's first tasks begin
             yield Rehearsal(runtime, clock, workshop)

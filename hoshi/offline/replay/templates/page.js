@@ -38,7 +38,8 @@ function drawMessage(index) {
   const summary = add(verdict, "summary", "");
   add(summary, "span", "key", labels[did]);
   if (uncertain) add(summary, "span", "key unsure", "Uncertain");
-  summary.append(reason.slice(reason.indexOf(": ") + 2));
+  const because = reason.slice(reason.indexOf(": ") + 2);
+  summary.append(because[0].toUpperCase() + because.slice(1));
   for (const line of more) add(verdict, "p", "", line);
 }
 
