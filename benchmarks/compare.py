@@ -12,6 +12,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import textwrap
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -124,9 +125,8 @@ async def compare(python: str | None, peer: str) -> None:
         f"{full.milliseconds:.1f} ms: {full.milliseconds / ours.milliseconds:.2f}×",
         f"start to first answer {full.start_seconds:.2f} s, memory {full.mebibytes:.0f} MiB",
     )
-    print(
-        f"\nHoshi runs on its defaults with both keys, and no outside calendar or MCP server.\n{day.ASSUMPTIONS}"
-    )
+    print("\nHoshi runs on its defaults with both keys, and no outside calendar or MCP server.")
+    print(textwrap.fill(day.ASSUMPTIONS, 110))
 
 
 async def compare_days(python: str | None, peer: str) -> None:

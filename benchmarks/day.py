@@ -35,13 +35,13 @@ REQUESTS = (
     "remind Inés in 2 hours to charge the tablet",
     "@hoshi_bot what time is it in Madrid?",
 )
-ASSUMPTIONS = f"""The day: {MESSAGES} messages in {len(BURST_HOURS)} bursts from 07:00 to 22:30, about \
-{SECONDS_APART} s apart, in a chat that starts empty. {len(REQUESTS)} are requests, and a third of those take \
-a tool step. Both sides use the same model, at list prices, with four bytes to a token and the five-minute \
-cache applied to each side's own breakpoints. A step writes {STEP_TOKENS} tokens, a verdict {VERDICT_TOKENS}, \
-and a peer's reply to chatter only {PASS_TOKENS}. The judge is always right, and Hoshi never volunteers. Web \
-searches are not counted, nor what nanobot does on timers: heartbeats, and compacting an idle chat, which adds \
-calls and shortens its history."""
+ASSUMPTIONS = f"""The day: {MESSAGES} messages in {len(BURST_HOURS)} bursts from 07:00 to 22:30, about
+{SECONDS_APART} s apart, in a chat that starts empty. {len(REQUESTS)} are requests, and a third of those
+take a tool step. Both sides use the same model, at list prices, with four bytes to a token and the
+five-minute cache applied to each side's own breakpoints. A step writes {STEP_TOKENS} tokens, a verdict
+{VERDICT_TOKENS}, and a peer's reply to chatter only {PASS_TOKENS}. The judge is always right, and Hoshi never
+volunteers. Web searches are not counted, nor what nanobot does on timers: heartbeats, and compacting an idle
+chat, which adds calls and shortens its history."""
 
 
 @dataclass(frozen=True, slots=True)

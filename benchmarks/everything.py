@@ -16,6 +16,11 @@ SCALES = (1, 10)
 MESSAGES, REMINDERS, THINGS, EVENTS = 10_000, 20, 25, 50  # in each group, at the usual size
 RATES = (100, 150, 200, 300, 400, 600)
 STALL_LIMIT = 0.05
+_LEGEND = f"""Left: {in_chat.GROUPS} groups, each with {MESSAGES:,} messages, {REMINDERS} reminders, \
+{THINGS} facts, {THINGS} list items and {EVENTS} events.
+Right: ten times that, with inputs ten times as large. All figures are milliseconds.
+A stall is the bot's longest wait for its event loop, and may be {STALL_LIMIT * 1000:.0f} ms.
+If one is far above its CPU time, the disk or other work on the machine held it up."""
 Part = Callable[[Rig, int], Awaitable[dict[str, Timing]]]
 
 
@@ -33,7 +38,7 @@ async def at_scale(part: Part, scale: int) -> dict[str, Timing]:
 
 async def report(title: str, part: Part) -> None:
     usual, large = [await at_scale(part, scale) for scale in SCALES]
-    print(f"\n{title:34}" + f"{'ms':>8}{'CPU':>7}{'stall':>7}{'CPU':>5} |" * len(SCALES))
+    print(f"\n{title:34}" + f"{'time':>8}{'CPU':>7}{'stall':>7}{'CPU':>5} |" * len(SCALES))
     for name in usual:
         both = usual[name], large[name]
         cells = (
@@ -45,12 +50,7 @@ async def report(title: str, part: Part) -> None:
 
 
 async def run(parts: list[str]) -> None:
-    print(
-        f"Left: {in_chat.GROUPS} groups, each with {MESSAGES:,} messages, {REMINDERS} reminders, {THINGS} facts, "
-        f"{THINGS} list items and {EVENTS} events.\nRight: ten times that, with inputs ten times as large.\n"
-        f"A stall is the bot's longest wait for its event loop (limit {STALL_LIMIT * 1000:.0f} ms). If it is far "
-        "above its CPU time,\nthe disk or other work on the machine held it up."
-    )
+    print(_LEGEND)
     if "chat" in parts:
         await report("Chat commands and buttons", in_chat.commands)
     if "tools" in parts:

@@ -76,8 +76,8 @@ def _add_history(store: Store, rig: Rig, chats: int, count: int, now: datetime) 
     run("INSERT INTO search (rowid, chat, words) SELECT id, chat, text FROM messages")
     run(trigger)
     run(
-        """INSERT INTO decisions (id, chat, at, action, reason, p_ignore, p_steer, p_new_turn, forces, judge,
-        milliseconds) SELECT id, chat, at, 'ignore', 'chatter', 0.98, 0, 0.02, '{}', 'jev', 200 FROM messages"""
+        """INSERT INTO decisions (id, chat, at, action, reason, p_ignore, p_steer, p_new_turn, forces)
+        SELECT id, chat, at, 'ignore', 'chatter', 0.98, 0, 0.02, '{}' FROM messages"""
     )
 
 

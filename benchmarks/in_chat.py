@@ -46,10 +46,9 @@ async def commands(rig: Rig, scale: int) -> dict[str, Timing]:
     for text in ("/settings brief 7am", "/stop", "/notebook", "/memory", "/reminders", "/agenda", "/stats"):
         await say(text)
     await say("/agenda month")
-    await say(f"/remind tomorrow 8am {'bins ' * 4 * scale}", "/remind tomorrow 8am …")
-    await press(
-        await say("/remind every 2 weeks on mon at 7pm piano", "/remind every 2 weeks …"), "its button"
-    )
+    await say(f"/remind in 3 hours {'bins ' * 4 * scale}", "/remind in 3 hours …")
+    group = await say("/remind every 2 weeks on mon at 7pm piano", "/remind every 2 weeks …")
+    await press(group, "its button")
     await say(f"/list add {', '.join(f'extra {n}' for n in range(3 * scale))}", "/list add …")
     await press(await say("/list"), "tick an item")
     group = await say(QUESTION, "a mention")
@@ -98,7 +97,7 @@ async def tools(rig: Rig, scale: int) -> dict[str, Timing]:
     await run("set_reminder", text="bins " * 4 * scale, when="next friday at 8", repeat="weekly")
     await run("list_reminders")
     group, id = first("reminders")
-    await run("change_reminder", group=group, id=id, when="tomorrow 9am")
+    await run("change_reminder", group=group, id=id, when=f"{day(3)}T09:00")
     group, id = first("reminders")
     await run("cancel_reminders", group=group, ids=list(range(id, id + scale)))
     await run("edit_list", add=several)
@@ -120,8 +119,8 @@ async def tools(rig: Rig, scale: int) -> dict[str, Timing]:
     await run("close", group=group, notes=[id])
     await run("show_steps", steps=several[:12])
     await run("hand_off", brief=" ".join(several))
-    group = next(groups)
-    await run("reply", group=group, message=await _share(rig, group, text="hm"), text=" ".join(several))
+    ((next_message,),) = rig.rows("SELECT seq + 1 FROM sqlite_sequence WHERE name = 'messages'")
+    await run("reply", message=next_message, text=" ".join(several))
     await run("stay_silent")
     offered = [tool["name"] for tool in rig.model.sent[-1].body["tools"] if "input_schema" in tool]
     return timings | untimed(offered, timings)
