@@ -8,7 +8,6 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    StrictInt,
     ValidationError,
     model_validator,
 )
@@ -35,7 +34,7 @@ class Line(BaseModel):
 
     sender: str = Field(alias="from", min_length=1)
     text: str
-    reply_to: StrictInt | None = None
+    reply_to: int | None = None
 
 
 class Case(BaseModel):
