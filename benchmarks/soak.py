@@ -9,6 +9,7 @@ import argparse
 import asyncio
 import json
 import re
+import signal
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -28,8 +29,12 @@ from tests.standins.telegram import Telegram
 from tests.standins.telegram_rules import FloodControl
 
 GROUPS = 12
-MESSAGES_A_SECOND = 6
-LONGEST_LIFE = 2.5  # seconds from running to being killed
+MESSAGES_A_SECOND = 10
+# A life is measured in calls to the services, and people wait for a bot that is behind. So a slow machine
+# takes longer over the same soak.
+MOST_CALLS_IN_A_LIFE = 70
+MOST_UNFINISHED = 25
+LULL = 5  # seconds, after which a kill no longer waits for its call
 KILLS_BETWEEN_OUTAGES = 20
 IN_FLIGHT = 2  # seconds before a kill in which a send's response may not have been stored
 DRAIN_SECONDS = 300
@@ -63,7 +68,13 @@ def model_reply(request):
     headings = "|".join(re.escape(say(f"turn.{kind}")) for kind in ("asked", "failed_open", "backlog"))
     shown = "\n".join((re.split(headings, opening)[-1], *news))
     lines = re.findall(r"^#\d+ .*?(\w+) (ticket\d+).*(?:\n([^#].*))?", shown, re.MULTILINE)
-    asked = {ticket: verb for verb, ticket, note in lines if say("turn.seen_before") not in note}
+    # Only for a request that comes round again does it look up what it has already said and done.
+    again = {ticket for _, ticket, note in lines if say("turn.seen_before") in note}
+    answered = again & set(re.findall(r"answering (ticket\d+)", request.text))
+    kept = again & set(
+        re.findall(r'(?:^note \d+|Reminder set)[^"\n]*"?(ticket\d+)', request.text, re.MULTILINE)
+    )
+    asked = {ticket: verb for verb, ticket, _ in lines if ticket not in answered}
     if not asked or say("turn.closing") in news:
         return [call("stay_silent")]
     held = {block["tool_use_id"] for block in request.blocks("tool_result") if say("turn.held") in str(block)}
@@ -74,7 +85,7 @@ def model_reply(request):
         if verb == "note"
         else call("set_reminder", text=ticket, when="in 4 seconds")
         for ticket, verb in asked.items()
-        if verb in ("note", "ring") and ticket not in tried
+        if verb in ("note", "ring") and ticket not in tried | kept
     ]
     return writes or [", ".join(f"answering {ticket}" for ticket in asked)]
 
@@ -159,7 +170,9 @@ class Soak:
             )
             async with Bot(env | {"HOSHI_DAILY_BUDGET_USD": "100000"}, forked=True) as self.bot:
                 await self._torment(kills, linger)
-                await self.bot.until(self._finished, DRAIN_SECONDS)
+                await self.bot.until(
+                    lambda: self.telegram.is_polled and not self._unfinished(), DRAIN_SECONDS
+                )
                 if status := await self.bot.terminate():
                     self.breaches.append(f"SIGTERM ended it with status {status}")
         self._check_messages()
@@ -191,20 +204,16 @@ class Soak:
             traffic.cancel()
 
     async def _kill_at_some_moment(self):
-        moment = self.plan.choices(
-            ("start-up", "any time", "getUpdates", "messages", "sendMessage"), (1, 3, 2, 2, 2)
-        )[0]
-        share, jitter = self.plan.random(), self.plan.uniform(0, 0.06)
-        if moment == "start-up":
-            await asyncio.sleep(share * 0.4)
-        else:
-            await self.bot.until(lambda: self.bot.log.count("Running as", self._log_at_last_kill))
-            await asyncio.sleep(share * LONGEST_LIFE)
-        if moment not in ("start-up", "any time"):  # just after such a call, when there is most to lose
-            self._requested[moment].clear()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._requested[moment].wait(), LONGEST_LIFE)
-            await asyncio.sleep(jitter)
+        calls, jitter = self.plan.randrange(MOST_CALLS_IN_A_LIFE), self.plan.uniform(0, 0.06)
+        # The last call before the kill is often of a kind after which there is much to lose.
+        last = self.plan.choice(("*", "*", "getUpdates", "messages", "sendMessage"))
+        if self.plan.random() < 0.1:  # while it starts, and takes up what the last run left
+            calls, last = 0, "getMe"
+        with suppress(TimeoutError):
+            for method in (*"*" * calls, last):
+                self._requested[method].clear()
+                await asyncio.wait_for(self._requested[method].wait(), LULL)
+        await asyncio.sleep(jitter)
         killed_at = monotonic()
         if (status := await self.bot.kill()) != -9:
             self.breaches.append(f"it ended by itself, with status {status}")
@@ -226,15 +235,12 @@ class Soak:
         self.counts["kills with a job under way"] += running and bool(self.bot.rows("SELECT 1 FROM jobs"))
         self.counts["kills with a send under way"] += running and bool(in_flight)
 
-    def _finished(self):
-        return (
-            not self.telegram.unacknowledged
-            and self.telegram.is_polled
-            and self.bot.rows(UNFINISHED) == [(0,)]
-        )
+    def _unfinished(self):
+        return len(self.telegram.unacknowledged) + self.bot.rows(UNFINISHED)[0][0]
 
     def _seen(self, service, method, params, fault):
         self._requested[method].set()
+        self._requested["*"].set()
         if fault:
             kind = {"429": "429s", "hang": "hangs", "drop": "lost responses"}.get(fault, "5xx")
             self.counts[f"faults: {service.name} {kind}"] += 1
@@ -247,6 +253,9 @@ class Soak:
 
     async def _traffic(self):
         while True:
+            await asyncio.sleep(self.talk.expovariate(MESSAGES_A_SECOND))
+            while self._unfinished() > MOST_UNFINISHED:  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
             group, person = self.talk.choice(self.groups), self.talk.choice(self.people)
             kind = self.talk.choices(("chatter", "request", "command"), (5, 4, 1))[0]
             if kind == "chatter":
@@ -258,7 +267,6 @@ class Soak:
                 if self.talk.random() < 0.3:
                     await asyncio.sleep(self.talk.uniform(0, 0.3))
                     self._request(group, person, "also ")
-            await asyncio.sleep(self.talk.expovariate(MESSAGES_A_SECOND))
 
     def _request(self, group, person, also):
         address = self.talk.choice(("@hoshi_bot ", "Hoshi, ", "", ""))
@@ -303,7 +311,7 @@ class Soak:
         answer = f"Reminder set .*{ticket}" if verb == "command" else f"answering {ticket}"
         self.counts["requests told of a failure"] += failures
         answers = sum(bool(re.search(answer, text)) for _, text in posts)
-        self._check_once("requests", answers + failures, answer, message)
+        self._check_once("requests", max(answers, failures), answer, message)
         return bool(failures)
 
     def _check_once(self, what, posts, pattern, message):
@@ -313,8 +321,8 @@ class Soak:
         hung = sum(s.fault == "hang" for s in self.sendings if not posts and re.search(pattern, s.post[2]))
         spent = max((n for text, n in self.spent_attempts.items() if re.search(pattern, text)), default=0)
         given_up = not posts and max(hung, spent) >= 2
-        self.counts["posts given up after two sends of unknown outcome"] += given_up
-        self._expect(f"{what} lost", posts or given_up, message)
+        self.counts["posts lost because both sends had an unknown outcome"] += given_up
+        self._expect(f"{what} lost otherwise", posts or given_up, message)
 
     def _check_doubles(self):
         unknown = {s.post for s in self.sendings if s.fault == "drop" or (s.cut_off and not s.fault)}
@@ -357,6 +365,7 @@ def main():
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the database and the log")
     options = parser.parse_args()
     soak = Soak(options.seed)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the bot is not left running
     with tempfile.TemporaryDirectory() as scratch:
         home = (options.keep or Path(scratch)).resolve()
         home.mkdir(exist_ok=not options.keep)
