@@ -86,10 +86,12 @@ class Transcript:
         unfinished = any(b["type"] == "server_tool_use" and b["id"] not in finished for b in said)
         return not unfinished and (bool(heard) or not said)
 
-    def web_uses(self) -> int:
-        return sum(
-            block["type"] == "server_tool_use" for message in self.messages for block in message["content"]
-        )
+    def count(self, *kinds: str) -> int:
+        """Of the blocks of these types, those inside tool results included."""
+        blocks = [block for message in self.messages for block in message["content"]]
+        results = (block["content"] for block in blocks if block["type"] == "tool_result")
+        inner = [block for content in results if isinstance(content, list) for block in content]
+        return sum(block["type"] in kinds for block in (*blocks, *inner))
 
     def _latest(self) -> tuple[list[Block], list[Block]]:
         """The model's latest blocks, and what it has been sent since."""

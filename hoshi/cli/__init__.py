@@ -1,5 +1,6 @@
 """The `hoshi` command. Each subcommand imports what it needs when it runs, so `--help` is quick."""
 
+import os
 import sys
 
 import typer
@@ -48,11 +49,14 @@ def _offer_next_step() -> None:
 
 for commands in (operate.COMMANDS, tryout.COMMANDS, stats.COMMANDS):
     for name, command in commands.items():
-        app.command(name)(command)
+        # A group's id begins with a minus sign, and is no option.
+        app.command(name, context_settings={"ignore_unknown_options": name in ("export", "forget")})(command)
 app.command(cls=CalibrateCommand)(calibrate)
 
 
 def main() -> None:
+    # Before NumPy loads: the embedded judge's sums are tiny, and on a busy machine its threads stall them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="hoshi")
     except Problem as problem:

@@ -186,11 +186,8 @@ def _chat_named(store: "Store", wanted: str | None) -> "Chat":
     if wanted is None:
         found = [chat for chat in chats if not chat.private]
     else:
-        # A group's id may come without its minus sign, which on a command line would start an option.
         found = [
-            chat
-            for chat in chats
-            if wanted.casefold() in (chat.title.casefold() or None, str(chat.address), str(-chat.address))
+            chat for chat in chats if wanted.casefold() in (chat.title.casefold() or None, str(chat.address))
         ]
     if len(found) != 1:
         raise Problem(

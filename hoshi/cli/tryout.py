@@ -1,9 +1,8 @@
-"""Ways to try Hoshi without Telegram: the tour, `hoshi chat`, `hoshi replay` and `hoshi eval`."""
+"""Ways to try Hoshi without Telegram: the tour, `hoshi chat`, `hoshi replay` and the evals."""
 
 import asyncio
 import json
 import logging
-import os
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,7 +24,6 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def tour() -> None:
-    _use_one_thread()
     from hoshi.channels.terminal import Screen
     from hoshi.offline.tour import give_tour
 
@@ -34,7 +32,6 @@ def tour() -> None:
 
 def chat() -> None:
     """Be a family in the terminal, and see each decision. Nothing is saved."""
-    _use_one_thread()
     from hoshi.offline.chat import converse
 
     converse(_settings(None))
@@ -53,7 +50,6 @@ def replay(
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report as a web page.")] = None,
 ) -> None:
     """See what Hoshi would have done in an exported chat. By default nothing leaves this computer."""
-    _use_one_thread()
     from hoshi.channels.terminal import printable
     from hoshi.offline import replay as replaying
     from hoshi.offline.export import read_export
@@ -97,11 +93,10 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure the whole gate on labelled cases."""
-    _use_one_thread()
     from hoshi.offline.evaluate import decide_all, report
-    from hoshi.offline.evaluate.cases import read_cases
+    from hoshi.offline.evaluate.cases import Case, read_cases
 
-    settings, cases = _settings(judge), read_cases(file)
+    settings, cases = _settings(judge), read_cases(file, Case)
     with _progress() as progress:
         bar = progress.add_task(f"Judging with {settings.judge}", total=len(cases))
         run = asyncio.run(decide_all(cases, settings, lambda: progress.advance(bar)))
@@ -111,7 +106,26 @@ def evaluate(
         report.show(run)
 
 
-COMMANDS: dict[str, Callable[..., None]] = {"chat": chat, "replay": replay, "eval": evaluate}
+def evaluate_busy(file: Annotated[Path, typer.Argument(help="Cases, such as evals/busy.jsonl.")]) -> None:
+    """Measure what the main model does with messages that arrive mid-job. Calls it for real."""
+    from hoshi.offline.evaluate.busy import BusyCase, report, try_case
+    from hoshi.offline.evaluate.cases import read_cases
+
+    settings, cases = _settings(None), read_cases(file, BusyCase)
+    if not settings.anthropic_key:
+        raise Problem("This measures the main model, so it needs ANTHROPIC_API_KEY.")
+    with _progress() as progress:
+        tracked = progress.track(cases, description=f"Asking {settings.model}")
+        trials = [asyncio.run(try_case(case, settings)) for case in tracked]
+    typer.echo("\n".join(report(trials)))
+
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "chat": chat,
+    "replay": replay,
+    "eval": evaluate,
+    "eval-busy": evaluate_busy,
+}
 
 
 def _settings(judge: str | None) -> "Settings":
@@ -139,11 +153,6 @@ def _log_quietly(settings: "Settings") -> None:
     panel = logging.getLogger("hoshi.judges.panel")
     panel.setLevel(logging.WARNING)
     panel.addFilter(is_new)
-
-
-def _use_one_thread() -> None:
-    """Before NumPy loads. The judge's sums are tiny, and on a busy machine its threads stall."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _progress() -> "Progress":

@@ -49,6 +49,7 @@ class Request:
     wait: Wait | None = None
     marked: bool = False  # it carries the "received" reaction
     note: str = ""  # facts for the model, such as an edit's earlier text
+    from_notebook: str = ""  # the item, if that is where it comes from
     fate: Fate = Fate.WAITING
     job: int | None = None
 
@@ -65,7 +66,7 @@ class Receipt:
     subject: str = ""  # such as "reminder 12"; a later receipt for it replaces an earlier one
     buttons: Keyboard = ()
     change: int | None = None  # what Undo takes back
-    offered: bool = False
+    is_change: bool = True  # an offer, or a notice about a file, is not
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,12 +51,12 @@ class Weighing:
     forces: dict[str, float]
 
 
-def awaits_answer(scene: Scene) -> bool:
+def awaits_answer(scene: Scene, since: datetime | None = None) -> bool:
     """Whether the last thing that Hoshi said was a question, not long ago."""
     own = next((message for message in reversed(scene.earlier) if message.role is Role.HOSHI), None)
-    return bool(
-        own and scene.message.at - own.at < timedelta(hours=1) and ("?" in own.text or "？" in own.text)
-    )
+    if own is None or scene.message.at - own.at > timedelta(hours=1) or (since and own.at < since):
+        return False
+    return "?" in own.text or "？" in own.text
 
 
 def follows_hoshi(scene: Scene) -> bool:

@@ -79,7 +79,7 @@ class House:
         if not group or not scope.chat.private:
             return scope.chat
         groups = self.store.chats.groups_of(scope.person.id)
-        named = [chat for chat in groups if chat.title.casefold() == group.casefold()] or groups
+        named = [chat for chat in groups if chat.title.casefold() == group.strip().casefold()]
         if len(named) != 1:
             raise Refused("core.which_group", groups=", ".join(chat.title for chat in groups) or "-")
         return named[0]

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from random import Random
 
 from hoshi.agent.lines import quoted
@@ -106,7 +105,7 @@ class Runtime:
             for message in self._store.messages.undecided():
                 self._take_up(self._store.chats[message.chat], message)
         self._courier.resume()
-        self.tasks.spawn(attempt(self.house.channel.set_menu(commands.menus())))
+        self.tasks.spawn(attempt(self.house.channel.set_menu, commands.menus()))
         for feature in self._features:
             if feature.serve:
                 self.tasks.spawn(feature.serve())
@@ -139,7 +138,7 @@ class Runtime:
             case events.Reacted():
                 chat = self._access.chat_for(event.room, event.sender)
                 if chat and (message := self._history.find(chat, event.room.address, event.ref)):
-                    self._feedback.reacted(message, event.emoji)
+                    self._feedback.reacted(message, event.emoji, event.sender.id)
             case events.Added():
                 self._access.added(event)
             case events.Removed():
@@ -175,8 +174,6 @@ class Runtime:
             self._edited(chat, known, said)
         elif not said.edited and not known:
             self._access.meet(chat, said.sender, said.text if said.forwarded_from is None else "")
-            # In off mode, not even the message that a command replies to is kept.
-            said = replace(said, reply_to=None) if chat.mode is Mode.OFF else said
             self._take_up(chat, self._history.keep(chat, said, command=command))
 
     def _take_up(self, chat: Chat, message: Message) -> None:
@@ -220,8 +217,8 @@ class Runtime:
     def _pressed(self, press: events.Pressed) -> None:
         chat = self._access.chat_for(press.room, press.sender)
         if chat is None:
-            answer = partial(self.house.channel.answer_press, press.press_id, "")
-            self._store.after_commit(lambda: self.tasks.spawn(attempt(answer())))
+            answer = self.house.channel.answer_press
+            self._store.after_commit(lambda: self.tasks.spawn(attempt(answer, press.press_id, "")))
             return
         person = self._access.meet(chat, press.sender)
         self._dispatch.press(self.house.scope(self._history.holding(chat, press), person), press)

@@ -55,13 +55,15 @@ class Access:
         """Before a private message: its sender may never have written in the group, or have left unseen."""
         now = self._house.clock.now()
         checked = self._checked.get(sender.id)
-        if self._trusted(sender.id) or (checked and now - checked < _RECHECK_MEMBERSHIP):
+        groups = self._store.chats.groups_of(sender.id)
+        settled = bool(groups) or sender.id in self._turned_away
+        if self._trusted(sender.id) or (settled and checked and now - checked < _RECHECK_MEMBERSHIP):
             return
         if len(self._checked) > _STRANGERS_REMEMBERED:
             self._checked.clear()
             self._turned_away.clear()
         self._checked[sender.id] = now
-        for group in self._store.chats.groups_of(sender.id) or self._store.chats.groups():
+        for group in groups or self._store.chats.groups():
             try:
                 standing = await self._house.channel.standing(group.address, sender.id)
             except SendError:
@@ -206,7 +208,7 @@ class Access:
         if not chat.title:  # it was never approved, so nothing is kept for it
             self._store.chats.delete(chat.id)
         await self._gestures.say(chat.address, Words()("access.leaving"))
-        await attempt(self._house.channel.leave(chat.address))
+        await attempt(self._house.channel.leave, chat.address)
 
     async def _look_for_upgrades(self) -> None:
         """After long downtime the news of an upgrade has expired. Only a call to the old id reveals it."""

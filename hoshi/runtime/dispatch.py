@@ -107,8 +107,8 @@ class Dispatch:
             self._house.reply(scope.message, answer)
 
     def _tapped(self, scope: Scope, press: Pressed, tap: Tap) -> None:
-        answer = partial(self._house.channel.answer_press, press.press_id, tap.toast)
-        self._store.after_commit(lambda: self._tasks.spawn(attempt(answer())))
+        answer = self._house.channel.answer_press
+        self._store.after_commit(lambda: self._tasks.spawn(attempt(answer, press.press_id, tap.toast)))
         if not self._store.messages.count(id=scope.message.id):
             return
         if tap.post:

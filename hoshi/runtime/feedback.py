@@ -15,6 +15,7 @@ from hoshi.runtime.workshop import Workshop
 
 HUSH = timedelta(hours=2)
 _STILL_IN_MIND = timedelta(minutes=15)
+_JUST_NOW = timedelta(minutes=2)
 _TUNING_TIME = time(4)
 _PRAISE = frozenset("👍❤🔥🥰👏🎉🤩🙏👌😍💯")
 # Those that Hoshi passed over by its own choice. Calling it to any other is no miss of the judge's.
@@ -30,19 +31,19 @@ class Feedback:
         self._store = house.store
         self._workshop = workshop
 
-    def obey(self, cue: Cue, message: Message, *, direct: bool) -> Reason | None:
+    def obey(self, cue: Cue, message: Message, *, direct: bool, named: bool) -> Reason | None:
         """Act on a cue, and say which it was. None leaves the message to go on as any other."""
         if not direct and (cue is Cue.STOP or message.reply_to):  # it may be meant for a person
             return None
         if cue is Cue.STOP and self._workshop.stop(message):
             return Reason.STOP
-        if cue in (Cue.STOP, Cue.HUSH):
+        if cue in (Cue.STOP, Cue.HUSH) and (named or not self._may_mean_something_else(message)):
             self._house.react(message, gestures.HUSHED, or_say=self._hush(message))
             return Reason.HUSH
         if cue is Cue.PROGRESS and (job := self._workshop.busy(message.place)) and job.steps:
             self._house.reply(message, Post(checklist(job.steps)))
             return Reason.PROGRESS
-        if cue is Cue.NOT_YOU and self._interrupted(self._meant_by(message)):
+        if cue is Cue.NOT_YOU and self._interrupted(self._meant_by(message), message.sender):
             self._house.react(message, gestures.HUSHED)
             return Reason.FEEDBACK
         return None
@@ -58,10 +59,7 @@ class Feedback:
 
     def missed(self, summons: Message) -> Message | None:
         """The ignored message that a bare "Hoshi?" points to."""
-        recent = self._store.messages.before(summons, SCENE_LENGTH)
-        fresh = (message for message in recent if summons.at - message.at < _STILL_IN_MIND)
-        latest = max(fresh, key=lambda message: (message.sender == summons.sender, message.id), default=None)
-        message = self._store.messages.get(summons.reply_to) or latest
+        message = self._store.messages.get(summons.reply_to) or self._hanging(summons)
         if message is None or message.role is not Role.PERSON or self._store.requests.was_heard(message.id):
             return None
         decision = self._store.decisions.get(message.id)
@@ -74,15 +72,24 @@ class Feedback:
         if decision and decision.reason is Reason.OPEN_QUESTION and decision.outcome is None:
             self._record(decision, Outcome.ENGAGED)
 
-    def reacted(self, message: Message, emoji: str) -> None:
+    def reacted(self, message: Message, emoji: str, person: int) -> None:
         if emoji == "👎":
-            self._interrupted(message)
+            self._interrupted(message, person)
         elif emoji in _PRAISE:
             self.engaged(message.id)
 
     def feature(self) -> Feature:
         timers = self._store.timers
         return Feature(chores=[Chore(lambda: timers.next_due("tuning"), self._tune)], schedule=self._schedule)
+
+    def _hanging(self, summons: Message) -> Message | None:
+        """The caller's own last message, or else one that has only just gone by."""
+        if "?" not in summons.text:  # a bare name opens a request that is still being typed
+            return None
+        recent = self._store.messages.before(summons, SCENE_LENGTH)
+        own = [m for m in recent if m.sender == summons.sender and summons.at - m.at < _STILL_IN_MIND]
+        just_now = [m for m in recent if summons.at - m.at < _JUST_NOW]
+        return next(reversed(own or just_now), None)
 
     def _meant_by(self, message: Message) -> Message | None:
         return self._store.messages.get(message.reply_to) or self._store.messages.last_from_hoshi(
@@ -92,12 +99,26 @@ class Feedback:
     def _behind(self, own: Message | None) -> Decision | None:
         """The decision that led to one of Hoshi's messages."""
         decision = self._store.decisions.get(own.reply_to) if own and own.role is Role.HOSHI else None
-        return decision if decision and decision.action is not Action.IGNORE else None
+        return (
+            decision
+            if decision and decision.action is not Action.IGNORE and decision.reason not in _OBEYED
+            else None
+        )
 
-    def _interrupted(self, own: Message | None) -> bool:
+    def _may_mean_something_else(self, message: Message) -> bool:
+        """ "Stop" under a reminder is about the reminder, and "quiet" may answer Hoshi's own question."""
+        own = self._meant_by(message)
+        decision = self._behind(own)
+        if own is None or (decision and decision.reason is Reason.OPEN_QUESTION):
+            return False
+        return bool(own.about) or own.text.rstrip().endswith("?")
+
+    def _interrupted(self, own: Message | None, person: int) -> bool:
         decision = self._behind(own)
         if own is None or decision is None:
             return False
+        if not decision.judge and self._store.messages[decision.id].sender != person:
+            return False  # what someone asked for by name is theirs to dismiss
         self._record(decision, Outcome.CORRECTED)
         # A message that confirms a change stays: without it, the change would be hidden and its Undo gone.
         if not own.about:

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import ParamSpec
 
 from hoshi.core.chats import Message, Place
 from hoshi.core.errors import SendError
@@ -12,6 +13,7 @@ from hoshi.house import House
 from hoshi.runtime.tasks import Tasks
 
 log = logging.getLogger(__name__)
+Arguments = ParamSpec("Arguments")
 
 # All from the few reactions that Telegram allows.
 RECEIVED = "👀"
@@ -25,9 +27,11 @@ THANKED = "❤"
 _TYPING_SECONDS = 4.5
 
 
-async def attempt(call: Awaitable[object]) -> None:
+async def attempt(
+    call: Callable[Arguments, Awaitable[object]], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> None:
     try:
-        await call
+        await call(*args, **kwargs)
     except SendError as error:
         log.debug("A gesture failed: %s", error)
 
@@ -49,12 +53,12 @@ class Gestures:
         """Speak where nothing can be stored: to a stranger, or with a full disk."""
         for send in self._house.channel.parts(address, 0, Post(text), None):
             await self._house.channel.ready(address)
-            await attempt(send())
+            await attempt(send)
 
     async def _type(self, address: int, topic: int) -> None:
         while True:
             # Its own task, because cancelling a request in flight would cost the connection.
-            self._tasks.spawn(attempt(self._house.channel.typing(address, topic)))
+            self._tasks.spawn(attempt(self._house.channel.typing, address, topic))
             await asyncio.sleep(_TYPING_SECONDS)
 
     def _want(self, message: Message, emoji: str | None) -> None:
@@ -69,6 +73,6 @@ class Gestures:
             chat = self._house.store.chats.get(message.chat)
             while chat and message.ref is not None and shown != self._wanted[message.id]:
                 shown = self._wanted[message.id]
-                await attempt(self._house.channel.react(chat.address, message.ref, shown))
+                await attempt(self._house.channel.react, chat.address, message.ref, shown)
         finally:
             del self._wanted[message.id]

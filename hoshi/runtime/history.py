@@ -1,6 +1,6 @@
 """Entering what a channel reports in a chat's history."""
 
-from hoshi.core.chats import Chat, Message, Role
+from hoshi.core.chats import Chat, Message, Mode, Role
 from hoshi.core.events import Identity, Pressed, Said
 from hoshi.house import House
 
@@ -53,4 +53,5 @@ class History:
         """A reply brings its message along, even one from before Hoshi joined."""
         if known := self.find(chat, said.room.address, said.ref):
             return known.id
-        return None if said.text.startswith("/") else self.keep(chat, said, pending=False).id
+        unkept = chat.mode is Mode.OFF or said.text.startswith("/")
+        return None if unkept else self.keep(chat, said, pending=False).id

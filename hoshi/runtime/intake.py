@@ -21,7 +21,7 @@ from hoshi.house.scenes import scene_of
 from hoshi.runtime import gestures
 from hoshi.runtime.backlog import LATE_AFTER, Backlog
 from hoshi.runtime.controls import Controls
-from hoshi.runtime.feedback import Feedback
+from hoshi.runtime.feedback import HUSH, Feedback
 from hoshi.runtime.tasks import Tasks, commit
 from hoshi.runtime.voice import Ears, is_spoken, is_unheard
 from hoshi.runtime.workshop import Workshop
@@ -51,7 +51,7 @@ class Intake:
         if self._is_late(message):
             self.backlog.caught_up.clear()
         if self.controls.floods(message):
-            self._ignore(message, Reason.RATE_LIMIT)
+            self._settle(message, Reason.RATE_LIMIT)
         elif self.ears.can_hear(message):
             self._await(message, partial(self._transcribe, chat, message))
         else:
@@ -66,7 +66,7 @@ class Intake:
 
     def _route(self, chat: Chat, message: Message) -> None:
         if objection := self.controls.objection(chat, message):
-            self._ignore(message, objection)
+            self._settle(message, objection)
         elif reason := self._why_direct(chat, message):
             self._direct_path(message, reason)
         else:
@@ -90,13 +90,12 @@ class Intake:
         job = self.workshop.busy(message.place)
         action = Action.STEER if job and job.concerns(message) else Action.NEW_TURN
         decision = decide.by_rule(message, self.house.clock.now(), action, reason, job.title if job else None)
-        cue = self._cue(message)
-        if cue is Cue.SUMMON and (missed := self.feedback.missed(message)):
+        if self._cue(message) is Cue.SUMMON and (missed := self.feedback.missed(message)):
             self._log(message, replace(decision, reason=Reason.SUMMONED))
             note = say("turn.summoned", id=message.id)
             self.workshop.admit(replace(self._request(missed, decision), wait=None, note=note))
-        elif cue and (obeyed := self.feedback.obey(cue, message, direct=True)):
-            self._ignore(message, obeyed)
+        elif obeyed := self._obey(message, direct=True):
+            self._settle(message, obeyed)
         elif is_unheard(message):
             self._log(message, decision)
             self.house.reply(message, Post(self.ears.excuse(message, self.house.scope(message).words)))
@@ -109,16 +108,19 @@ class Intake:
     def _judged_path(self, chat: Chat, message: Message) -> None:
         job = self.workshop.busy(message.place)
         scene = scene_of(self.house, message, job.title if job else None)
-        attentive = bool(job) or awaits_answer(scene)
+        hushed = chat.hushed(self.house.clock.now())
+        # A hush ends the wait for answers to earlier questions, but not to those asked since.
+        since = chat.hushed_until - HUSH if hushed and chat.hushed_until else None
+        attentive = bool(job) or awaits_answer(scene, since)
         is_file = message.media and message.media.kind in (MediaKind.PHOTO, MediaKind.DOCUMENT)
-        if follows_hoshi(scene) and (obeyed := self._obey_unaddressed(message)):
-            self._ignore(message, obeyed)
-        elif chat.hushed(self.house.clock.now()):
-            self._ignore(message, Reason.HUSHED)
+        if follows_hoshi(scene) and (obeyed := self._obey(message, direct=False)):
+            self._settle(message, obeyed)
+        elif hushed and not attentive:
+            self._settle(message, Reason.HUSHED)
         elif not message.text and not (attentive and is_file):
-            self._ignore(message, Reason.NO_TEXT)
+            self._settle(message, Reason.NO_TEXT)
         elif chat.mode is Mode.QUIET and not (attentive or self.address.named(message.text)):
-            self._ignore(message, Reason.QUIET_MODE)
+            self._settle(message, Reason.QUIET_MODE)
         else:
             self._await(message, partial(self._judge, scene))
 
@@ -137,9 +139,9 @@ class Intake:
         decision = self._weigh(chat, scene, ruling)
         asked = decision.reason in (Reason.FOR_HOSHI, Reason.SAME_PLAN)
         if objection := self.controls.objection(chat, message):
-            self._ignore(message, objection)
-        elif asked and (obeyed := self._obey_unaddressed(message)):
-            self._ignore(message, obeyed)
+            self._settle(message, objection)
+        elif asked and (obeyed := self._obey(message, direct=False)):
+            self._settle(message, obeyed)
         elif decision.action is Action.IGNORE:
             self._log(message, decision)
             if decision.reason is Reason.GOOD_NEWS:
@@ -154,9 +156,10 @@ class Intake:
         job = self.workshop.busy(message.place)
         if ruling.answers is None:
             return decide.failed_open(message, now, ruling, job)
-        unasked = self.house.store.decisions.unasked(chat.id, now - VOLUNTEER_MEMORY)
-        volunteered = [d.at for d in unasked if d.reason is Reason.OPEN_QUESTION]
-        just_reacted = any(d.reason is Reason.GOOD_NEWS and now - d.at < REACTION_COOLDOWN for d in unasked)
+        store = self.house.store
+        volunteered = store.requests.volunteered(chat.id, now - VOLUNTEER_MEMORY)
+        lately = store.decisions.unasked(chat.id, now - REACTION_COOLDOWN)
+        just_reacted = any(decision.reason is Reason.GOOD_NEWS for decision in lately)
         may_volunteer = (
             chat.mode is Mode.NORMAL
             and not (chat.hushed(now) or self._is_late(message) or message.forwarded_from is not None)
@@ -188,8 +191,10 @@ class Intake:
             wait=Wait.BACKLOG if self._is_late(message) else None,
         )
 
-    def _ignore(self, message: Message, reason: Reason) -> None:
-        self._log(message, decide.by_rule(message, self.house.clock.now(), Action.IGNORE, reason, None))
+    def _settle(self, message: Message, reason: Reason) -> None:
+        """A rule has dealt with it, and the model is not asked."""
+        action = Action.STEER if reason in (Reason.STOP, Reason.PROGRESS) else Action.IGNORE
+        self._log(message, decide.by_rule(message, self.house.clock.now(), action, reason, None))
 
     def _log(self, message: Message, decision: Decision) -> None:
         self.house.store.decisions.log(decision)
@@ -209,9 +214,11 @@ class Intake:
         own_words = message.role is Role.PERSON and message.forwarded_from is None and not message.album
         return self.address.cue(message.text) if own_words else None
 
-    def _obey_unaddressed(self, message: Message) -> Reason | None:
+    def _obey(self, message: Message, *, direct: bool) -> Reason | None:
         cue = self._cue(message)
-        return self.feedback.obey(cue, message, direct=False) if cue else None
+        if cue is None:
+            return None
+        return self.feedback.obey(cue, message, direct=direct, named=self.address.named(message.text))
 
     def _is_late(self, message: Message) -> bool:
         return self.house.clock.now() - message.at > LATE_AFTER

@@ -34,6 +34,11 @@ class Requests(Table[Request]):
             AND (turn != 'volunteered' OR fate = 'answered')"""
         return bool(self.db.value(sql, message))
 
+    def volunteered(self, chat: int, since: datetime) -> list[datetime]:
+        """When Hoshi spoke unasked, or was about to. What it withdrew does not count."""
+        clause = "chat = ? AND at > ? AND turn = 'volunteered' AND fate != 'left_alone'"
+        return [request.at for request in self._select(clause, chat, since.timestamp())]
+
     def from_bots(self, chat: int, since: datetime) -> int:
         return int(
             self.db.value(

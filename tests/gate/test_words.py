@@ -3,7 +3,8 @@
 import pytest
 
 from hoshi.gate.address import Address, Cue
-from hoshi.gate.draft import Claim, claims, is_blank, narrates_silence
+from hoshi.gate.claims import Claim, claims, without_claims
+from hoshi.gate.draft import is_blank, narrates_silence
 from hoshi.gate.text import language_of
 
 hoshi = Address("Hoshi", "hoshi_bot")
@@ -11,8 +12,8 @@ hoshi = Address("Hoshi", "hoshi_bot")
 
 @pytest.mark.parametrize(
     "text",
-    ["Hoshi, milk", "HOSHI: milk", "hey hoshi add milk", "¿Hoshi, qué hora es?", "ok Hoshi, go", "Hoshi，加牛奶",
-     "Hoshi - milk", "what time is it, Hoshi?", "thanks, hoshi 🙏", "Hoshi!", "@Hoshi milk"],
+    ["Hoshi, milk", "HOSHI: milk", "hey hoshi add milk", "¿Hoshi, qué hora es?", "ok Hoshi, go",
+     "Hoshi，加牛奶", "Hoshi - milk", "what time is it, Hoshi?", "thanks, hoshi 🙏", "Hoshi!", "@Hoshi milk"],
 )  # fmt: skip
 def test_the_name_as_a_plain_address_is_direct(text):
     assert hoshi.addressed(text)
@@ -70,7 +71,8 @@ def test_only_a_whole_message_is_a_cue(text, cue):
 @pytest.mark.parametrize(
     ("text", "language"),
     [("what is for dinner", "en"), ("¿qué hay de cena?", "es"), ("ok", None), ("jaja", None), ("no", None),
-     ("Wo ist der Hund?", None), ("la voiture de Paul est en panne", None), ("está na mesa de jantar, não está?", None)],
+     ("Wo ist der Hund?", None), ("la voiture de Paul est en panne", None),
+     ("está na mesa de jantar, não está?", None)],
 )  # fmt: skip
 def test_a_language_is_told_only_when_it_is_plain(text, language):
     assert language_of(text) == language
@@ -84,7 +86,17 @@ def test_markers_are_blank(draft):
 
 
 @pytest.mark.parametrize(
-    "draft", ["9", "👍", "No.", "The bus stopped at Elm.", "**Nada** means nothing.", "*Silent Night*"]
+    "draft",
+    [
+        "9",
+        "👍",
+        "No.",
+        "The bus stopped at Elm.",
+        "**Nada** means nothing.",
+        "*Silent Night*",
+        "**A Quiet Place**",
+        "**Friday:** nothing (you are free)",
+    ],
 )
 def test_short_answers_are_not_silence(draft):
     assert not is_blank(draft) and not narrates_silence(draft)
@@ -96,6 +108,12 @@ def test_short_answers_are_not_silence(draft):
         ("Sure, I’ll remind you at 5.", Claim.REMINDER),
         ("No problem, I'll remind you.", Claim.REMINDER),
         ("Reminder set!", Claim.REMINDER),
+        ("Sí, te aviso el viernes.", Claim.REMINDER),
+        ("I'll let you know on Friday.", Claim.REMINDER),
+        ("Sure thing, added milk.", Claim.ADDED),
+        ("Si me das la hora, te aviso.", None),
+        ("Scheduled for 7pm at the park.", None),
+        ("Cancelled, according to the school.", None),
         ("Vale, te lo recuerdo mañana.", Claim.REMINDER),
         ("Done. Added milk.", Claim.ADDED),
         ("Ya lo he añadido a la lista.", Claim.ADDED),
@@ -116,3 +134,12 @@ def test_short_answers_are_not_silence(draft):
 )
 def test_only_hoshis_own_doing_is_a_claim(draft, claim):
     assert claims(draft) == ({claim} if claim else set())
+
+
+def test_what_was_asked_decides_whether_words_are_a_claim():
+    assert claims("Done!", "remind me to call at 5") and not claims("Done!", "count to three")
+    assert not claims("Te aviso cuando llegue.", "translate: I'll let you know when I arrive")
+
+
+def test_a_draft_keeps_all_but_its_claims():
+    assert without_claims("It opens at 9. I'll remind you at 8.", "") == "It opens at 9."

@@ -103,6 +103,7 @@ CREATE TABLE jobs (
     restarts INTEGER NOT NULL
 );
 CREATE INDEX jobs_place ON jobs (chat, topic);
+CREATE INDEX jobs_message ON jobs (message);
 CREATE TABLE transcripts (
     id INTEGER PRIMARY KEY,
     job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
@@ -123,11 +124,13 @@ CREATE TABLE requests (
     wait TEXT,
     marked INTEGER NOT NULL,
     note TEXT NOT NULL,
+    from_notebook TEXT NOT NULL,
     fate TEXT NOT NULL,
     job INTEGER
 );
 CREATE INDEX requests_message ON requests (message);
 CREATE INDEX requests_time ON requests (chat, at);
+CREATE INDEX requests_volunteered ON requests (chat, at) WHERE turn = 'volunteered';
 CREATE INDEX requests_open ON requests (chat, topic) WHERE fate IN ('waiting', 'in_hand');
 CREATE TABLE notebook (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -141,6 +144,8 @@ CREATE TABLE notebook (
     after_job INTEGER
 );
 CREATE INDEX notebook_chat ON notebook (chat);
+CREATE INDEX notebook_message ON notebook (message);
+CREATE INDEX notebook_due ON notebook (due) WHERE due IS NOT NULL;
 CREATE TABLE outbox (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     chat INTEGER NOT NULL,
@@ -152,6 +157,8 @@ CREATE TABLE outbox (
     parts_sent INTEGER NOT NULL,
     attempts INTEGER NOT NULL
 );
+CREATE INDEX outbox_chat ON outbox (chat);
+CREATE INDEX outbox_message ON outbox (message);
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
@@ -353,9 +360,9 @@ INSERT INTO items VALUES (2, 1, 1002, 'shopping', 'bengroup', 0, NULL, '2027-03-
 INSERT INTO items VALUES (3, 2, 1001, 'shopping', 'anaclub', 0, NULL, '2027-03-02');
 INSERT INTO items VALUES (4, 2, 1002, 'shopping', 'benclub', 0, NULL, '2027-03-02');
 INSERT INTO items VALUES (5, 3, 1001, 'shopping', 'anaprivate', 0, NULL, '2027-03-02');
-INSERT INTO jobs VALUES (1, 1, 0, 1, 'anagroup', 'asked', 'anagroup', '[{"text":"anagroup","subject":"","buttons":[],"change":null,"offered":false}]', '[]', NULL, 0, 0, 0, 0);
-INSERT INTO jobs VALUES (2, 1, 0, 3, 'bengroup', 'asked', 'bengroup', '[{"text":"bengroup","subject":"","buttons":[],"change":null,"offered":false}]', '[]', NULL, 0, 0, 0, 0);
-INSERT INTO jobs VALUES (5, 3, 0, 9, 'anaprivate', 'asked', 'anaprivate', '[{"text":"anaprivate","subject":"","buttons":[],"change":null,"offered":false}]', '[]', NULL, 0, 0, 0, 0);
+INSERT INTO jobs VALUES (1, 1, 0, 1, 'anagroup', 'asked', 'anagroup', '[{"text":"anagroup","subject":"","buttons":[],"change":null,"is_change":true}]', '[]', NULL, 0, 0, 0, 0);
+INSERT INTO jobs VALUES (2, 1, 0, 3, 'bengroup', 'asked', 'bengroup', '[{"text":"bengroup","subject":"","buttons":[],"change":null,"is_change":true}]', '[]', NULL, 0, 0, 0, 0);
+INSERT INTO jobs VALUES (5, 3, 0, 9, 'anaprivate', 'asked', 'anaprivate', '[{"text":"anaprivate","subject":"","buttons":[],"change":null,"is_change":true}]', '[]', NULL, 0, 0, 0, 0);
 INSERT INTO links VALUES (1, 1, 1001, 1, 'anagroup', 'https://calendar.example/hidden-anagroup/1.ics', '', '', NULL, NULL, NULL, '', 0);
 INSERT INTO links VALUES (2, 1, 1002, 2, 'bengroup', 'https://calendar.example/hidden-bengroup/1.ics', '', '', NULL, NULL, NULL, '', 0);
 INSERT INTO links VALUES (3, 2, 1001, 3, 'anaclub', 'https://calendar.example/hidden-anaclub/1.ics', '', '', NULL, NULL, NULL, '', 0);
@@ -398,9 +405,9 @@ INSERT INTO reminders VALUES (2, 1, 1002, 0, 'bengroup', '{"first":"2027-03-02T1
 INSERT INTO reminders VALUES (3, 2, 1001, 0, 'anaclub', '{"first":"2027-03-02T16:00:00Z","zone":"Europe/Madrid","repeat":null}', 1804003200.0, 0, 0, NULL);
 INSERT INTO reminders VALUES (4, 2, 1002, 0, 'benclub', '{"first":"2027-03-02T16:00:00Z","zone":"Europe/Madrid","repeat":null}', 1804003200.0, 0, 0, NULL);
 INSERT INTO reminders VALUES (5, 3, 1001, 0, 'anaprivate', '{"first":"2027-03-02T16:00:00Z","zone":"Europe/Madrid","repeat":null}', 1804003200.0, 0, 0, NULL);
-INSERT INTO requests VALUES (1, 1, 0, 1, 1803916800.0, 1803916800.0, 'asked', 0, 0, NULL, 0, 'anagroup', 'in_hand', 1);
-INSERT INTO requests VALUES (2, 1, 0, 3, 1803916800.0, 1803916800.0, 'asked', 0, 0, NULL, 0, 'bengroup', 'in_hand', 2);
-INSERT INTO requests VALUES (5, 3, 0, 9, 1803916800.0, 1803916800.0, 'asked', 0, 0, NULL, 0, 'anaprivate', 'in_hand', 5);
+INSERT INTO requests VALUES (1, 1, 0, 1, 1803916800.0, 1803916800.0, 'asked', 0, 0, NULL, 0, 'anagroup', '', 'in_hand', 1);
+INSERT INTO requests VALUES (2, 1, 0, 3, 1803916800.0, 1803916800.0, 'asked', 0, 0, NULL, 0, 'bengroup', '', 'in_hand', 2);
+INSERT INTO requests VALUES (5, 3, 0, 9, 1803916800.0, 1803916800.0, 'asked', 0, 0, NULL, 0, 'anaprivate', '', 'in_hand', 5);
 INSERT INTO spending VALUES (1, 1, 1803916800.0, 'judge', 0.25, '{"model":"jev","input":100,"output":0,"cache_read":0,"cache_write":0,"searches":0}');
 INSERT INTO spending VALUES (2, 1, 1803916800.0, 'judge', 0.25, '{"model":"jev","input":100,"output":0,"cache_read":0,"cache_write":0,"searches":0}');
 INSERT INTO spending VALUES (3, 2, 1803916800.0, 'judge', 0.25, '{"model":"jev","input":100,"output":0,"cache_read":0,"cache_write":0,"searches":0}');

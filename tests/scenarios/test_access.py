@@ -98,8 +98,7 @@ async def test_removed_from_a_group_hoshi_goes_quiet_and_keeps_its_data(family):
 
 
 async def test_every_command_in_the_menu_answers_without_a_model(family):
-    menu = family.telegram.commands["default", ""] if ("default", "") in family.telegram.commands else None
-    menu = menu or next(iter(family.telegram.commands.values()))
+    menu = next(iter(family.telegram.commands.values()))
     assert len(family.telegram.commands) == 2 and len(menu) == 14
     for name in menu:
         asked = await family.say(family.ines, f"/{name.upper()}@hoshi_bot")

@@ -200,7 +200,8 @@ async def test_searching_is_capped_for_the_whole_turn(family):
 
     family.claude.respond = eager
     await family.say(family.ben, "Hoshi, research everything")
-    assert len(family.claude.requests) == 7 and family.group.texts == ["Enough."]
+    assert "enough of the web" in family.claude.requests[6].latest
+    assert len(family.claude.requests) == 8 and family.group.texts == ["Enough."]
 
 
 async def test_hoshi_carries_on_where_the_web_tools_are_refused(family):
@@ -283,3 +284,35 @@ async def test_each_person_gets_their_own_language_and_a_bare_ok_changes_nothing
     await family.say(family.teo, "ok")
     await family.say(family.teo, "/notebook")
     assert family.group.last.text.startswith("Libreta")
+
+
+async def test_a_private_request_goes_to_a_group_only_by_its_title(family):
+    await family.say(family.ben, "hello")
+    family.claude.script(call("edit_list", add=["necklace"], group="private"), "Which list?")
+    await family.say(family.ben, "add a necklace to my own list", chat=family.owner_chat)
+    assert family.store.items.count() == 0
+
+
+async def test_a_long_message_is_shown_whole_while_it_is_the_latest_and_can_be_opened_later(family):
+    await family.say(family.marisol, "Dear parents, " + "and so on " * 100 + "on 12 May.")
+    family.claude.script("Noted.", call("open_message", message=1), "The twelfth.")
+    await family.say(family.ben, "Hoshi, when is that?")
+    await family.say(family.teo, "boring")
+    await family.say(family.ben, "Hoshi, when was it again?")
+    first, second, third = family.claude.requests
+    assert "12 May" in first.latest and "12 May" not in second.latest and "12 May" in third.results[0]
+
+
+async def test_a_claim_is_questioned_when_one_of_the_writes_failed(family):
+    writes = [call("add_event", title="vet", start="someday"), call("edit_list", add=["eggs"])]
+    family.claude.script(writes, "I've added the vet and eggs.", "When is the vet?")
+    await family.say(family.ben, "Hoshi, add the vet and eggs")
+    assert family.group.texts == ["When is the vet?\n\nAdded to shopping: eggs"]
+
+
+async def test_chatter_that_sends_the_model_in_circles_is_not_tried_again(family):
+    family.jev.fail("systemone", 500)
+    family.claude.respond = lambda request: call("list_reminders")
+    await family.say(family.teo, "lol")
+    await asyncio.sleep(400)
+    assert len(family.claude.requests) == 12 and family.group.posts == []

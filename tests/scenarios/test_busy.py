@@ -275,7 +275,7 @@ async def test_stop_ends_a_hung_tool_at_once_and_parked_work_stays_parked(family
     await family.say(family.teo, photo=b"flyer")
     family.telegram.hang("getFile")
     family.claude.script(
-        call("set_reminder", text="dinner", when="saturday 9pm"), call("open_file", message=1)
+        call("set_reminder", text="dinner", when="saturday 9pm"), call("open_message", message=1)
     )
     await family.say(family.ben, BOOK)
     unread = await family.say(family.ines, "Hoshi, capital of Australia?")
@@ -302,3 +302,37 @@ async def test_only_a_whole_addressed_message_is_a_stop(family):
     assert (
         "compra pan" in family.claude.requests[1].latest and "never mind" in family.claude.requests[1].latest
     )
+
+
+async def test_a_time_in_a_mid_job_message_counts_from_that_message(family):
+    step = await busy(family, call("set_reminder", text="pill", when="in 2 minutes"), "Fine.")
+    await asyncio.sleep(70)
+    asked = await family.say(family.ben, "Hoshi, and the pill in 2 minutes")
+    await release(family, step)
+    assert family.reminders()[0].due.timestamp() == asked.date + 120
+
+
+async def test_a_note_done_after_the_nudge_is_answered_in_its_own_thread(family):
+    note = road("note", "Australia", text="capital of Australia")
+    step = await busy(family, note, "Planned.", road("reply", "Australia", text="Canberra."), "")
+    question = await family.say(family.ines, "Hoshi, capital of Australia?")
+    await release(family, step)
+    assert (family.group.texts, family.group.last.reply_to) == (["Planned.", "Canberra."], question)
+    assert question.reactions == [] and family.store.notebook.count() == 0
+
+
+async def test_a_promise_that_falls_due_during_an_outage_stays_in_the_notebook(family):
+    family.claude.script(
+        call("note", text="check prices", promised=True, due="2027-03-01T11:00"), "Will do.", ""
+    )
+    await family.say(family.ben, "Hoshi, watch the prices")
+    family.claude.fail("messages", 402, times=None)
+    await family.skip(timedelta(hours=1))
+    assert [(note.text, note.parked) for note in family.store.notebook.where()] == [("check prices", True)]
+
+
+async def test_noting_a_direct_request_is_put_in_words_where_reactions_are_off(family):
+    family.group.reactions_allowed = False
+    family.claude.script([call("note", text="passports"), call("stay_silent")], call("stay_silent"))
+    await family.say(family.ben, "Hoshi, sometime check the passports")
+    assert family.group.texts == ["Noted for later, in /notebook."]

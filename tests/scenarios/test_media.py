@@ -49,7 +49,7 @@ async def test_a_file_reaches_the_model_by_reply_or_an_hour_later(family):
     )
     await family.skip(timedelta(hours=1))
     family.claude.script(
-        "Friday.", lambda r: call("open_file", message=number_of(r, "from school")), "Ten euros."
+        "Friday.", lambda r: call("open_message", message=number_of(r, "from school")), "Ten euros."
     )
     await family.say(family.ben, "Hoshi, when is this?", reply_to=letter)
     assert files_in(family.claude.requests[0], "document") == [b"%PDF"]
@@ -116,3 +116,12 @@ async def test_an_edit_that_adds_the_name_wakes_hoshi(family):
     await family.settle()
     assert family.group.texts == ["Noon."] and family.store.decisions.count() == 1
     assert "offline" not in family.claude.requests[0].latest
+
+
+async def test_a_file_that_the_model_refuses_is_no_outage(family):
+    family.claude.fail(
+        "messages", 400, "encrypted PDF", times=None, when=lambda request: request.blocks("document")
+    )
+    family.claude.script(call("stay_silent"))
+    await family.say(family.ben, "Hoshi, read this", document=File(b"%PDF", "locked.pdf", "application/pdf"))
+    assert "protected by a password" in family.group.last.text and family.owner_chat.posts == []

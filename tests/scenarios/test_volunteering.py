@@ -235,3 +235,55 @@ async def test_a_chat_that_keeps_correcting_hoshi_is_tuned_overnight_and_can_res
     await family.press(family.ben, family.group.last, "Reset")
     await family.skip(timedelta(days=1))
     assert family.chat().multipliers == {}
+
+
+async def test_a_question_that_is_waiting_for_people_is_in_view_when_hoshi_is_asked(family):
+    await family.say(family.teo, SHOP, judged=OPEN_QUESTION)
+    family.claude.script("At nine.")
+    await family.say(family.ben, "Hoshi, do you know?")
+    await asyncio.sleep(30)
+    assert SHOP in family.claude.requests[0].latest and family.group.texts == ["At nine."]
+
+
+async def test_what_hoshi_withdrew_does_not_count_as_talking(family):
+    for n in range(5):
+        await family.say(family.teo, f"anyone know thing {n}?", judged=OPEN_QUESTION)
+        await family.say(family.ben, "I do", judged=ANSWERED)
+        await asyncio.sleep(120)
+    await volunteer(family, "At nine.")
+    assert family.group.texts == ["At nine."]
+
+
+async def test_stop_under_a_reminder_and_quiet_as_an_answer_are_no_hush(family):
+    family.claude.respond = lambda request: "Somewhere quiet or lively?"
+    await family.say(family.ben, "/remind daily 11:00 pill")
+    await family.say(family.ben, "stop", reply_to=family.group.last)
+    await family.say(family.ben, "quiet please", reply_to=family.group.last)
+    assert len(family.claude.requests) == 2 and family.chat().hushed_until is None
+
+
+async def test_during_a_hush_hoshi_still_hears_the_answer_to_its_own_question(family):
+    await family.say(family.teo, "Hoshi, shh")
+    family.claude.script("¿Mañana o tarde?", "A las cinco, entonces.")
+    await family.say(family.marisol, "Hoshi, ¿cuándo paseo al perro?")
+    await family.say(family.marisol, "tarde", judged=FOR_HOSHI)
+    assert family.group.last.text == "A las cinco, entonces."
+
+
+async def test_a_bare_name_does_not_drag_hoshi_into_what_others_said(family):
+    quarrel = await family.say(family.marisol, "Ben, estoy harta", judged={"intrudes": 0.9})
+    family.claude.respond = lambda request: "Yes?"
+    await family.say(family.teo, "Hoshi")
+    await asyncio.sleep(300)
+    await family.say(family.ines, "Hoshi?")
+    assert (
+        quarrel not in [post.reply_to for post in family.group.posts]
+        and family.decision(quarrel).outcome is None
+    )
+
+
+async def test_only_the_asker_can_dismiss_an_answer_that_was_asked_for_by_name(family):
+    family.claude.script("Noon.")
+    await family.say(family.ben, "Hoshi, when is lunch?")
+    await family.say(family.ines, "not you")
+    assert family.group.texts == ["Noon."]

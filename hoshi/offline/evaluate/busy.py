@@ -3,12 +3,12 @@
 import asyncio
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from hoshi.agent.transcript import Speaker
 from hoshi.app import running
@@ -17,6 +17,7 @@ from hoshi.core.chats import Place, Role
 from hoshi.core.events import Room, Said, Sender
 from hoshi.core.work import Fate
 from hoshi.house import House
+from hoshi.offline.evaluate.cases import Identified
 from hoshi.offline.rehearsal import ChatClock, SilentChannel, guest_house, identity_of, open_group
 
 # The cases name weekdays and hours, so they all begin at the same moment: a Monday morning.
@@ -26,10 +27,7 @@ _ROOM = Room(-1, "Family")
 _LOOK_EVERY_SECONDS = 0.02
 
 
-class BusyCase(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    id: str | int
+class BusyCase(Identified):
     kind: str
     job: str
     sender: str = Field(alias="from")
@@ -85,6 +83,14 @@ async def try_case(case: BusyCase, settings: Settings) -> Trial:
             while store.jobs.main(Place(chat.id)) or store.requests.open(Place(chat.id)):  # noqa: ASYNC110
                 await asyncio.sleep(_LOOK_EVERY_SECONDS)
             return Trial(case, tuple(_state(house, chat.id)), store.spending.total(START))
+
+
+def report(trials: Sequence[Trial]) -> Iterator[str]:
+    for kind in dict.fromkeys(trial.case.kind for trial in trials):
+        passed = [not trial.faults for trial in trials if trial.case.kind == kind]
+        yield f"{kind:16}{sum(passed)} of {len(passed)}"
+    yield f"Cost: ${sum(trial.usd for trial in trials):.2f}"
+    yield from (f"{trial.case.id}: {'; '.join(trial.faults)}" for trial in trials if trial.faults)
 
 
 def _state(house: House, chat: int) -> Iterator[str]:

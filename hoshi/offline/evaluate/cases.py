@@ -1,7 +1,7 @@
 """Reading labelled cases, one JSON object on each line."""
 
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -37,10 +37,16 @@ class Line(BaseModel):
     reply_to: int | None = None
 
 
-class Case(BaseModel):
+class Identified(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     id: str | int
+
+
+AnyCase = TypeVar("AnyCase", bound=Identified)
+
+
+class Case(Identified):
     chat: tuple[Line, ...] = Field(min_length=1)
     busy: Label = None
     want: Annotated[Action | None, BeforeValidator(_spelt_plainly)] = None
@@ -55,7 +61,7 @@ class Case(BaseModel):
         return self
 
 
-def read_cases(path: Path) -> list[Case]:
+def read_cases(path: Path, kind: type[AnyCase]) -> list[AnyCase]:
     path = path.expanduser()
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -70,7 +76,7 @@ def read_cases(path: Path) -> list[Case]:
         if not line.strip():
             continue
         try:
-            case = Case.model_validate_json(line)
+            case = kind.model_validate_json(line)
         except ValidationError as error:
             raise Problem(f"{path}, line {number}: {_fault(error)}.") from None
         if (first := lines_by_id.setdefault(str(case.id), number)) != number:

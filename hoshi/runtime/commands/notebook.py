@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from hoshi.agent.lines import quoted
 from hoshi.core.chats import Mode
 from hoshi.core.posts import Button, Post
 from hoshi.core.words import clip
@@ -10,7 +9,6 @@ from hoshi.core.work import Note, Request
 from hoshi.house import House
 from hoshi.house.features import Chore, Feature, Scope, Tap
 from hoshi.runtime.workshop import Workshop
-from prompts import say
 
 _SHOWN = 15
 
@@ -70,9 +68,14 @@ class Notebook:
     def _start(self, note: Note) -> None:
         now = self._house.clock.now()
         self._notes.delete(note.id)
-        told = say("turn.from_notebook", text=quoted(note.text))
         request = Request(
-            chat=note.chat, topic=note.topic, message=note.message, at=now, due=now, direct=True, note=told
+            chat=note.chat,
+            topic=note.topic,
+            message=note.message,
+            at=now,
+            due=now,
+            direct=True,
+            from_notebook=note.text,
         )
         self._workshop.admit(request)
 

@@ -17,7 +17,7 @@ from hoshi.runtime.work.receipts import checklist, visible
 from prompts import say
 
 # Fixed sizes, so that the five-thousandth message costs what the fiftieth did.
-_HISTORY_MESSAGES, _HISTORY_BYTES = 24, 2200
+_HISTORY_MESSAGES, _HISTORY_BYTES = 24, 2800
 _BACKLOG_MESSAGES, _BACKLOG_BYTES = 200, 24_000
 _NOTES_SHOWN = 10
 _MEMBERS_SHOWN = 12
@@ -41,9 +41,10 @@ class Briefing:
             lines += [*self._notebook(scope), *self._tasks(), *self._history(scope, requests)]
             lines.append(say("turn.backlog" if self._is_backlog(requests) else f"turn.{job.turn}"))
             lines += [text for request in requests for text in self._request(scope, request)]
-        if done := visible(job.receipts):
+        if done := [receipt for receipt in visible(job.receipts) if receipt.is_change]:
             lines += [say("turn.done_so_far"), *(quoted(receipt.text) for receipt in done)]
-        attached = await self._files(requests) if with_files else []
+        self._attached, self._attached_bytes = set(), 0
+        attached = await self._files(requests) if with_files else [self._unread(Refused("work.file_refused"))]
         return [*attached, text_block("\n".join(filter(None, lines)))]
 
     async def news(self, requests: Sequence[Request]) -> list[Block]:
@@ -99,7 +100,8 @@ class Briefing:
             (_BACKLOG_MESSAGES, _BACKLOG_BYTES) if backlog else (_HISTORY_MESSAGES, _HISTORY_BYTES)
         )
         # A request is shown once, where the model is asked about it. One that waits its turn is left out.
-        shown_later = {request.message for request in self._store.requests.open(scope.place)}
+        others = (r for r in self._store.requests.open(scope.place) if r.turn is TurnKind.ASKED)
+        shown_later = {request.message for request in (*requests, *others)}
         recent = [m for m in self._store.messages.recent(scope.place, count) if m.id not in shown_later]
         lines = history(recent, scope.now, budget)
         return [say("turn.history"), *lines] if lines else []
@@ -111,6 +113,8 @@ class Briefing:
             lines.append(f"{say('turn.replied_to')} {line(replied_to, scope.now)}")
         if request.wait in (Wait.DELAY, Wait.REVISIT):
             lines.append(say("turn.waited", minutes=(scope.now - request.at) // timedelta(minutes=1)))
+        if request.from_notebook:
+            lines.append(say("turn.from_notebook", text=quoted(request.from_notebook)))
         return [*lines, request.note] if request.note else lines
 
     def _is_backlog(self, requests: Sequence[Request]) -> bool:
@@ -137,5 +141,10 @@ class Briefing:
                 raise Refused("core.file_too_large", megabytes=files.TURN_BYTES // 1_000_000)
             return [text_block(label), await files.block_for(self._desk.house, message.media)]
         except Refused as refusal:
-            self._desk.add_receipts([Receipt(self._desk.scope().words(refusal.key, **refusal.values))])
-            return [text_block(f"{label} {Words()(refusal.key, **refusal.values)}")]
+            return [text_block(label), self._unread(refusal)]
+
+    def _unread(self, why: Refused) -> Block:
+        """The chat is told in Hoshi's own words, whatever the model makes of it."""
+        notice = self._desk.scope().words(why.key, **why.values)
+        self._desk.add_receipts([Receipt(notice, is_change=False)])
+        return text_block(Words()(why.key, **why.values))

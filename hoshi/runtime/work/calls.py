@@ -28,6 +28,7 @@ class Calls:
         self._house = desk.house
         self._tools = tools
         self._record = record
+        self.failed_writes: set[str] = set()  # the tools whose latest call did not go through
 
     def writes(self, call: Call) -> bool:
         return call.name in self._tools and self._tools[call.name].effect is not Effect.READ
@@ -52,6 +53,8 @@ class Calls:
                 raise
             except Exception as error:
                 self._desk.refresh()
+                if tool.preview:
+                    self.failed_writes.add(call.name)
                 if not isinstance(error, Refused):
                     log.exception("The %s tool failed.", call.name)
                 unsure = tool.effect is Effect.OUTSIDE
@@ -79,8 +82,9 @@ class Calls:
         await toolbox.call(self._house, tool, scope, arguments, partial(self._keep, call, deletions))
 
     def _keep(self, call: Call, deletions: int, result: Result) -> None:
+        self.failed_writes.discard(call.name)
         receipts = result.receipts
-        if self._tools[call.name].effect is Effect.OUTSIDE and not any(r.offered for r in receipts):
+        if self._tools[call.name].effect is Effect.OUTSIDE and all(receipt.is_change for receipt in receipts):
             receipts = (Receipt("", f"call {call.id}"), *receipts)
         if receipts or deletions:
             self._desk.change(receipts=(*self._desk.job.receipts, *receipts), deletions=deletions)

@@ -20,6 +20,7 @@ from prompts import say
 
 _RETRY_AFTER = timedelta(seconds=30)
 _FRESH_FOR = timedelta(minutes=5)
+_LASTING = ("no_key", "budget_spent")  # every request is told these, and none is parked
 _MARKS = {Fate.HANDED_OFF: gestures.HANDED_OFF, Fate.NOTED: gestures.NOTED}
 
 
@@ -44,9 +45,13 @@ class Desk:
         self.job = self._store.jobs[self.job.id]
 
     def scope(self) -> Scope:
-        """Its message is dated to the request, which for a notebook item is now and not last week."""
-        message = self._store.messages[self.job.message]
-        at = next((r.at for r in self.in_hand() if r.message == message.id), self.house.clock.now())
+        """Its message is dated to the latest request, from which "in ten minutes" counts.
+
+        For a notebook item that is now, and not last week.
+        """
+        message, in_hand = self._store.messages[self.job.message], self.in_hand()
+        latest = [request for request in in_hand if request.wait is None][-1:] or in_hand[:1]
+        at = latest[0].at if latest else self.house.clock.now()
         return self.house.scope(replace(message, at=at))
 
     # Requests
@@ -71,8 +76,13 @@ class Desk:
 
     def settle(self, request: Request, fate: Fate) -> None:
         self._store.requests.update(request, fate=fate, marked=False)
-        if request.marked or (fate in _MARKS and request.turn is TurnKind.ASKED):
-            self._marks.mark(self._store.messages[request.message], _MARKS.get(fate))
+        message = self._store.messages[request.message]
+        if fate in _MARKS and request.turn is TurnKind.ASKED:
+            # It may be the only sign that the message was heard, so it goes by the outbox and has words too.
+            said = self.house.scope(message).words(f"work.{fate}") if request.direct else ""
+            self.house.react(message, _MARKS[fate], or_say=said)
+        elif request.marked:
+            self._marks.mark(message, None)
 
     def add_receipts(self, receipts: Iterable[Receipt]) -> None:
         self.change(receipts=(*self.job.receipts, *receipts))
@@ -106,11 +116,11 @@ class Desk:
             self.house.edit(steps_post, Post(checklist(self.job.steps) + "\n" + scope.words("work.finished")))
         self.change(receipts=(), steps=(), answered=True)
 
-    def fail(self, reason: str, *, park: bool = True) -> None:
+    def fail(self, reason: str) -> None:
         """Each person who asked gets one line. What nobody asked for ends in silence."""
         scope = self.scope()
         asked = self.job.turn is TurnKind.ASKED and not self.job.answered
-        done = [receipt for receipt in self.job.receipts if not receipt.offered]
+        done = [receipt for receipt in self.job.receipts if receipt.is_change]
         if asked or visible(done):
             lines = [
                 scope.words(f"work.{reason}"),
@@ -121,12 +131,17 @@ class Desk:
             message = self._store.messages[request.message]
             words = self.house.scope(message).words
             if request.turn is not TurnKind.ASKED:
-                self._retry_or_leave(request, retry=park and not done)
+                self._retry_or_leave(request, retry=reason == "model_down" and not done)
             elif not asked:  # it only happened to be behind something that nobody asked for
                 self._store.requests.update(request, fate=Fate.WAITING, job=None)
             elif request.message == self.job.message and request.fate is Fate.IN_HAND:
                 self.settle(request, Fate.FAILED)
-            elif park:
+                if request.from_notebook:  # nobody is there to ask again
+                    note = Note(
+                        chat=message.chat, topic=message.topic, message=message.id, text=request.from_notebook
+                    )
+                    self._store.notebook.add(replace(note, parked=True))
+            elif reason not in _LASTING:
                 park_request(self.house, self._marks, request)
                 self.house.reply(message, Post(words("work.parked_one")))
             else:
@@ -167,5 +182,11 @@ def park_request(house: House, marks: Gestures, request: Request) -> Note:
     message = house.store.messages[request.message]
     house.store.requests.update(request, fate=Fate.NOTED, marked=False)
     marks.mark(message, gestures.NOTED)
-    note = Note(chat=request.chat, topic=request.topic, message=message.id, text=gist(message), parked=True)
+    note = Note(
+        chat=request.chat,
+        topic=request.topic,
+        message=message.id,
+        text=request.from_notebook or gist(message),
+        parked=True,
+    )
     return house.store.notebook.add(note)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from hoshi.core.chats import Role
 from hoshi.gate import draft
-from hoshi.gate.draft import Claim, Kept
+from hoshi.gate.claims import Claim, Kept, backed, claims
 from hoshi.gate.signals import SPEAK_ABOVE
 from hoshi.house import House
 from hoshi.house.features import Scope
@@ -29,18 +29,18 @@ def repeats_hoshi(desk: Desk, text: str) -> bool:
 
 def unbacked_claim(desk: Desk, text: str) -> bool:
     """Whether the draft says that something was set, added or changed, and the store does not bear it out."""
-    claims = draft.claims(text)
-    if not claims:
-        return False
-    done = [receipt.subject for receipt in desk.job.receipts if receipt.subject and not receipt.offered]
-    if any(subject.startswith(_KEEPS_A_PROMISE) for subject in done):
-        claims.discard(Claim.REMINDER)
-    if done or any(receipt.change for receipt in desk.job.receipts):
-        claims &= {Claim.REMINDER}
     scope = desk.scope()
+    made = claims(text, scope.message.text)
+    done = [receipt for receipt in desk.job.receipts if receipt.is_change]
+    if any(receipt.subject.startswith(_KEEPS_A_PROMISE) for receipt in done):
+        made.discard(Claim.REMINDER)
+    if done:
+        made &= {Claim.REMINDER}
+    if not made:
+        return False
     replied_to = desk.house.store.messages.get(scope.message.reply_to)
     request = f"{scope.message.text} {replied_to.text if replied_to and replied_to.about else ''}"
-    return not all(draft.backed(text, request, _kept(desk.house, scope, claim)) for claim in claims)
+    return not all(backed(text, request, _kept(desk.house, scope, claim)) for claim in made)
 
 
 def _kept(house: House, scope: Scope, claim: Claim) -> list[Kept]:

@@ -115,7 +115,7 @@ class Jobs:
         for job in stopped:
             self._cancel(job)
         parked = [text for request in (*owed, *waiting) if (text := self._set_aside(request))]
-        done = [receipt for job in stopped for receipt in job.receipts if not receipt.offered]
+        done = [receipt for job in stopped for receipt in job.receipts if receipt.is_change]
         scope = self.house.scope(message)
         lines = [scope.words("work.stopped")]
         if parked:
@@ -145,9 +145,9 @@ class Jobs:
         request = min(due, key=lambda request: request.turn is TurnKind.VOLUNTEERED)
         message = self._store.messages[request.message]
         chat = self._store.chats[place.chat]
-        silenced = not chat.approved or (chat.mode is Mode.OFF and not (request.direct and request.note))
+        silenced = not chat.approved or (chat.mode is Mode.OFF and not request.from_notebook)
         if silenced or (request.turn is TurnKind.VOLUNTEERED and not has_permit(self.house, request.id)):
-            self._store.requests.update(request, fate=Fate.LEFT_ALONE)
+            self._set_aside(request)
             return
         job = Job(
             chat=place.chat, topic=place.topic, message=message.id, title=gist(message), turn=request.turn
@@ -214,9 +214,10 @@ class Jobs:
                 typing.cancel()
 
     async def _ripened(self, request: Request) -> bool:
-        """Only an album, or what piled up during downtime, is gathered first. False if the moment has gone."""
+        """Only an album, or the backlog after downtime, is gathered first. False if the moment has gone."""
         message, gathered = self._store.messages[request.message], 0
-        while message.album and gathered < (gathered := len(self._store.messages.album_of(message))):
+        while message.album and gathered < (size := len(self._store.messages.album_of(message))):
+            gathered = size
             await asyncio.sleep(_ALBUM_SECONDS)  # nothing marks an album's last item
         if request.wait is Wait.BACKLOG:
             await self.backlog.caught_up.wait()
@@ -240,7 +241,7 @@ class Jobs:
             log.error("A job broke.", exc_info=error)
         log.warning("Job %d ended: %s.", id, error if isinstance(error, ModelError) else reason)
         desk = self._desk(job)
-        desk.fail(reason, park=reason not in ("no_key", "budget_spent"))
+        desk.fail(reason)
         desk.close(finished=False)
 
     def _tools(self, chat: Chat) -> dict[str, Tool]:

@@ -25,7 +25,7 @@ def offer(house: House, scope: Scope, call: Call, summary: str) -> Receipt:
     id = house.store.offers.add(kept).id
     button = Button(scope.words("work.accept", summary=clip(summary, 40)), f"offer:{id}")
     text = scope.words("work.offer", summary=summary)
-    return Receipt(text, subject=f"offer {id}", buttons=((button,),), offered=True)
+    return Receipt(text, subject=f"offer {id}", buttons=((button,),), is_change=False)
 
 
 async def accept(

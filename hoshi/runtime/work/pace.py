@@ -18,7 +18,7 @@ _PACED = (Wait.DELAY, Wait.REVISIT)
 def paced(house: House, request: Request, random: Random) -> Request:
     """The request with its wait, if it gets one. Those already waiting move with it, as one batch."""
     store, chat = house.store, house.store.chats[request.chat]
-    if request.turn is not TurnKind.ASKED or request.wait or request.note:
+    if request.turn is not TurnKind.ASKED or request.wait or request.note or request.from_notebook:
         return request
     batch = [r for r in store.requests.open(request.place) if r.wait in _PACED and r.fate is Fate.WAITING]
     if chat.pace is Pace.PROMPT and not batch:

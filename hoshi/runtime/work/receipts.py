@@ -29,10 +29,10 @@ def post_with_receipts(
     if made := [
         receipt.change for receipt in receipts if receipt.change and changes.count(id=receipt.change)
     ]:
-        summary = "\n".join(receipt.text for receipt in shown if not receipt.offered)
+        summary = "\n".join(receipt.text for receipt in shown if receipt.is_change)
         buttons.append((Button(scope.words("work.undo"), f"undo:{changes.merge(made, summary)}"),))
     text = "\n".join(part for part in (post.text, *(receipt.text for receipt in shown)) if part)
-    about = ", ".join(receipt.subject for receipt in shown if receipt.subject and not receipt.offered)
+    about = ", ".join(receipt.subject for receipt in shown if receipt.subject and receipt.is_change)
     confirmed = replace(post, text=text, buttons=tuple(buttons))
     return house.post(scope.place, confirmed, reply_to=scope.message.id, about=about, permit=permit)
 

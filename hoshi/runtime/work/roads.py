@@ -1,8 +1,11 @@
 """The tools with which the model manages its own work: reply, hand off, note, and show its steps."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 
+from hoshi.agent.lines import line
+from hoshi.core.chats import Role
 from hoshi.core.errors import Refused
 from hoshi.core.posts import Post
 from hoshi.core.words import clip
@@ -34,19 +37,23 @@ class Roads:
         if self._desk.job.brief:
             return [steps]
         writes = (Tool(run, Effect.WRITE) for run in (self.reply, self.hand_off, self.note, self.close))
-        return [Tool(self.stay_silent), *writes, steps, Tool(self.open_file)]
+        return [Tool(self.stay_silent), *writes, steps, Tool(self.open_message)]
 
     def stay_silent(self, scope: Scope) -> Result:
         return Result(say("turn.ok"))
 
     def reply(self, scope: Scope, message: int, text: str) -> Result:
-        requests = self._requests(message)
+        notes = self._store.notebook.where(chat=scope.chat.id, message=message, promised=False)
+        noted = self._store.requests.where(message=message, fate=Fate.NOTED) if notes else []
+        requests = self._requests(message) or [replace(request, marked=True) for request in noted]
         if not requests or is_blank(text):
             raise Refused("work.not_in_hand")
         if unbacked_claim(self._desk, text):
             raise Refused("work.nothing_was_set")
         self._house.reply(self._store.messages[message], Post(markdown=text))
         self._settle(requests, Fate.ANSWERED)
+        for note in notes:
+            self._store.notebook.delete(note.id)
         return Result(say("turn.ok"))
 
     def hand_off(self, scope: Scope, brief: str, message: int | None = None) -> Result:
@@ -128,11 +135,14 @@ class Roads:
         self._desk.change(steps=shown)
         return Result(say("turn.ok"))
 
-    async def open_file(self, scope: Scope, message: int) -> Result:
+    async def open_message(self, scope: Scope, message: int) -> Result:
         found = self._store.messages.find(id=message, chat=scope.chat.id)
-        if found is None or found.media is None:
+        if found is None or found.role is Role.COMMAND:
             raise Refused("core.gone")
-        return Result(say("turn.file", id=message), blocks=(await files.block_for(self._house, found.media),))
+        media = found.media if found.media and files.is_shown(found.media) else None
+        return Result(
+            line(found, scope.now), blocks=(await files.block_for(self._house, media),) if media else ()
+        )
 
     def _source(self, scope: Scope, message: int | None) -> int:
         """The message that a task or note answers to. Unnamed, it is the one that last joined the job."""

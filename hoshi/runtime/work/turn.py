@@ -11,6 +11,7 @@ from hoshi.agent.model import Block, Model, ModelError, Reply
 from hoshi.agent.transcript import Speaker, Transcript, text_block
 from hoshi.core.ports import Incident
 from hoshi.core.work import TurnKind
+from hoshi.gate.claims import claims, without_claims
 from hoshi.gate.draft import is_blank, narrates_silence
 from hoshi.house import toolbox
 from hoshi.house.features import Tool
@@ -54,7 +55,7 @@ class Turn:
         self._transcript = Transcript()
         self._steps_left = MOST_BACKGROUND_STEPS if desk.job.brief else MOST_STEPS
         self._revisions_left = MOST_REVISIONS
-        self._second_chances = {"empty", "narrated", "unbacked", "malformed"}
+        self._faults: set[str] = set()
 
     async def run(self) -> None:
         """Returns when the job has given its answer."""
@@ -144,17 +145,23 @@ class Turn:
         if self._steps_left <= 0:
             raise Unable("too_many_steps")
         self._steps_left -= 1
-        must_answer = self._transcript.web_uses() >= MOST_WEB_USES
+        # The tools cannot change within a turn, so the cap is asked for, then enforced by allowing none.
+        web_uses = self._transcript.count("server_tool_use")
+        must_answer = web_uses > MOST_WEB_USES
+        if web_uses == MOST_WEB_USES and self._transcript.takes_text() and self._second_chance("web"):
+            self._send_back(None, "enough_web")
         try:
             reply = await self._model.reply(
                 self._system, self._definitions, self._transcript.messages, must_answer=must_answer
             )
         except ModelError as error:
-            has_history = self._transcript.steps or len(self._transcript.messages[0]["content"]) > 1
-            if not (error.malformed and has_history and self._second_chance("malformed")):
+            if not error.malformed:
                 raise
-            await self._open(with_files=False)
-            return None
+            has_files = self._transcript.count("image", "document")
+            if (has_files or self._transcript.steps) and self._second_chance("malformed"):
+                await self._open(with_files=not has_files)
+                return None
+            raise Unable("file_refused") if has_files else error from None
         house.budget.record(job.chat, "background" if job.brief else job.turn, reply.usage)
         house.incident(Incident.MODEL_DOWN, active=False)
         if reply.stop_reason == "refusal":
@@ -187,7 +194,11 @@ class Turn:
         if drafts.unbacked_claim(desk, text):
             if self._second_chance("unbacked"):
                 return self._send_back(reply, "unbacked")
-            return self._conclude(None, "", aside=desk.scope().words("work.nothing_was_set"))
+            scope = desk.scope()
+            rest = without_claims(text, scope.message.text)
+            return self._conclude(None, rest, aside=scope.words("work.nothing_was_set"))
+        if self._calls.failed_writes and claims(text) and self._second_chance("write_failed"):
+            return self._send_back(reply, "write_failed")
         return self._conclude(reply, "\n\n".join(filter(None, (text, reply.sources))))
 
     def _conclude(self, reply: Reply | None, text: str, *, aside: str = "") -> bool:
@@ -210,9 +221,9 @@ class Turn:
         return False
 
     def _second_chance(self, fault: str) -> bool:
-        unused = fault in self._second_chances
-        self._second_chances.discard(fault)
-        return unused
+        first_time = fault not in self._faults
+        self._faults.add(fault)
+        return first_time
 
     def _record(self, speaker: Speaker, blocks: list[Block]) -> None:
         self._transcript.add(speaker, blocks)

@@ -105,6 +105,7 @@ CREATE TABLE jobs (
     restarts INTEGER NOT NULL
 );
 CREATE INDEX jobs_place ON jobs (chat, topic);
+CREATE INDEX jobs_message ON jobs (message);
 
 CREATE TABLE transcripts (
     id INTEGER PRIMARY KEY,
@@ -127,11 +128,13 @@ CREATE TABLE requests (
     wait TEXT,
     marked INTEGER NOT NULL,
     note TEXT NOT NULL,
+    from_notebook TEXT NOT NULL,
     fate TEXT NOT NULL,
     job INTEGER
 );
 CREATE INDEX requests_message ON requests (message);
 CREATE INDEX requests_time ON requests (chat, at);
+CREATE INDEX requests_volunteered ON requests (chat, at) WHERE turn = 'volunteered';
 CREATE INDEX requests_open ON requests (chat, topic) WHERE fate IN ('waiting', 'in_hand');
 
 CREATE TABLE notebook (
@@ -146,6 +149,8 @@ CREATE TABLE notebook (
     after_job INTEGER
 );
 CREATE INDEX notebook_chat ON notebook (chat);
+CREATE INDEX notebook_message ON notebook (message);
+CREATE INDEX notebook_due ON notebook (due) WHERE due IS NOT NULL;
 
 CREATE TABLE outbox (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -158,6 +163,8 @@ CREATE TABLE outbox (
     parts_sent INTEGER NOT NULL,
     attempts INTEGER NOT NULL
 );
+CREATE INDEX outbox_chat ON outbox (chat);
+CREATE INDEX outbox_message ON outbox (message);
 
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
