@@ -75,7 +75,7 @@ async def try_case(case: BusyCase, settings: Settings) -> Trial:
                 entries = [speaker for speaker, _ in store.jobs.transcript(job.id)] if job else []
                 if job is None or (entries and entries.count(Speaker.MODEL) >= case.after_steps):
                     store.db.on_commit.remove(interrupt_in_time)
-                    say(2, case.sender, case.message)
+                    asyncio.get_running_loop().call_soon(say, 2, case.sender, case.message)
 
             say(1, ASKER, case.job)
             store.db.on_commit.append(interrupt_in_time)
