@@ -125,7 +125,9 @@ async def compare(python: str | None, peer: str) -> None:
         f"{full.milliseconds:.1f} ms: {full.milliseconds / ours.milliseconds:.2f}×",
         f"start to first answer {full.start_seconds:.2f} s, memory {full.mebibytes:.0f} MiB",
     )
-    print("\nHoshi runs on its defaults with both keys, and no outside calendar or MCP server.")
+    print(
+        "\nHoshi has its defaults, both keys, and no outside calendar or MCP server. Each bot was restarted."
+    )
     print(textwrap.fill(day.ASSUMPTIONS, 110))
 
 
@@ -137,7 +139,7 @@ async def compare_days(python: str | None, peer: str) -> None:
     theirs = bills.pop() if python else None
     lines = [
         f"Hoshi with the {judge} judge ${bill.usd:.3f} (${bill.judge_usd:.3f} of it judging, "
-        f"{bill.main_calls} main calls)" + (f": {bill.usd / theirs.usd:.2f}×" if theirs else "")
+        f"{bill.main_calls} main calls)" + (f": {bill.usd / theirs.usd:.3f}×" if theirs else "")
         for judge, bill in zip(judges, bills, strict=True)
     ]
     if theirs:

@@ -113,7 +113,7 @@ async def tools(rig: Rig, scale: int) -> dict[str, Timing]:
     timings["import_calendar"] = await import_calendar(rig, next(groups), 50 * scale, "Term")
     group = next(groups)
     photo = b"\xff\xd8\xff" + bytes(300_000 * scale)
-    await run("open_file", group=group, message=await _share(rig, group, photo=photo))
+    await run("open_message", group=group, message=await _share(rig, group, photo=photo))
     await run("note", text=several[0])
     group, id = first("notebook")
     await run("close", group=group, notes=[id])
