@@ -5,8 +5,7 @@ import sys
 
 import typer
 
-from hoshi.cli import operate, stats, tryout
-from hoshi.cli.calibrate import CalibrateCommand, calibrate
+from hoshi.cli import calibrate, operate, stats, tryout
 from hoshi.core.errors import Problem
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -51,7 +50,7 @@ for commands in (operate.COMMANDS, tryout.COMMANDS, stats.COMMANDS):
     for name, command in commands.items():
         # A group's id begins with a minus sign, and is no option.
         app.command(name, context_settings={"ignore_unknown_options": name in ("export", "forget")})(command)
-app.command(cls=CalibrateCommand)(calibrate)
+app.command(cls=calibrate.CalibrateCommand)(calibrate.calibrate)
 
 
 def main() -> None:

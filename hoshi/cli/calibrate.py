@@ -4,16 +4,12 @@ import json
 from contextlib import ExitStack, closing
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
 from hoshi.core.errors import Problem
-
-if TYPE_CHECKING:
-    from hoshi.core.chats import Chat
-    from hoshi.store import Store
 
 
 class CalibrateCommand(TyperCommand):
@@ -46,17 +42,21 @@ def calibrate(
     """Fit the human pace to one person's reply times. Uses times and senders, never the words."""
     from rich.console import Console
 
+    from hoshi.cli import data
     from hoshi.offline import calibrate as calibration
     from hoshi.offline.calibrate import report
     from hoshi.offline.export import read_export
+    from hoshi.store import Store
 
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise Problem(f"--plot needs a file name that ends in .png, .svg or .pdf, not {plot.name!r}.")
     console = Console(stderr=as_json, markup=False, highlight=False, emoji=False)
     with ExitStack() as stack:
         # A mistake in --apply should show before the slow part.
-        store = None if apply is None else stack.enter_context(closing(_open_store()))
-        target = _target(store, apply or "") if store else None
+        store = (
+            None if apply is None else stack.enter_context(closing(Store(data.settings_with_data().database)))
+        )
+        target = data.chat_named(store, apply) if store else None
         with Console(stderr=True).status("Measuring and simulating"):
             export = read_export(file, chat)
             result = calibration.calibrate(export, person)
@@ -74,25 +74,3 @@ def calibrate(
             console.print("Add --apply to save this rhythm for your group.")
     if as_json:
         typer.echo(json.dumps(result.as_json() | {"applied_to": target.address if target else None}))
-
-
-def _open_store() -> "Store":
-    from hoshi import config
-    from hoshi.store import Store
-
-    database = config.load().database
-    if not database.exists():
-        raise Problem(f"--apply found no database at {database}. Run Hoshi first, or set HOSHI_HOME.")
-    return Store(database)
-
-
-def _target(store: "Store", wanted: str) -> "Chat":
-    chats = store.chats.where(approved=True)
-    if not chats:
-        raise Problem("Hoshi is in no chat yet, so --apply has nowhere to save the rhythm.")
-    named = [each for each in chats if wanted.casefold() in (each.title.casefold(), str(each.address))]
-    found = named if wanted else store.chats.groups()
-    if len(found) != 1:
-        choices = ", ".join(f"{each.title!r} ({each.address})" for each in found or chats)
-        raise Problem(f"Give --apply the name or id of one of these chats: {choices}.")
-    return found[0]

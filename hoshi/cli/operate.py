@@ -9,16 +9,11 @@ from contextlib import closing
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from hoshi.core.errors import Problem
-
-if TYPE_CHECKING:
-    from hoshi.config import Settings
-    from hoshi.core.chats import Chat
-    from hoshi.store import Store
 
 
 def setup() -> None:
@@ -68,9 +63,10 @@ def backup(
     ] = None,
 ) -> None:
     """Copy the database to a private file. Works while the bot runs."""
+    from hoshi.cli import data
     from hoshi.store import backups
 
-    settings = _with_data()
+    settings = data.settings_with_data()
     target = file or settings.home
     if target.is_dir():
         target /= f"hoshi-{datetime.now(settings.zone):%Y-%m-%d-%H%M%S}.db"
@@ -106,12 +102,13 @@ def export(
     """Write one chat's data as JSON. Works while the bot runs."""
     from zoneinfo import ZoneInfo
 
+    from hoshi.cli import data
     from hoshi.store import Store
     from hoshi.store.export import chat_as_json
 
-    settings = _with_data()
+    settings = data.settings_with_data()
     with closing(Store(settings.database)) as store:
-        found = _chat_named(store, chat)
+        found = data.chat_named(store, chat)
         zone = ZoneInfo(found.zone) if found.zone else settings.zone
         with closing(chat_as_json(store.db, found.id, zone)) as pieces:
             encoded = (piece.encode() for piece in pieces)
@@ -124,7 +121,7 @@ def export(
                     file.writelines(encoded)
             except OSError as error:
                 raise Problem(f"{output} cannot be written: {error.strerror}.") from None
-    typer.echo(f"The data of {_label(found)} is in {output}.")
+    typer.echo(f"The data of {data.label(found)} is in {output}.")
 
 
 def forget(
@@ -136,17 +133,18 @@ def forget(
 
     from hoshi.app.bot import sole_copy
     from hoshi.app.health import is_running
+    from hoshi.cli import data
     from hoshi.store import Store
     from hoshi.store.backups import Backups
     from hoshi.store.erasing import Erasure, Erasures
     from hoshi.tools.forget import erase
 
-    settings = _with_data()
+    settings = data.settings_with_data()
     with closing(Store(settings.database)) as store:
-        found = _chat_named(store, chat)
+        found = data.chat_named(store, chat)
         question = (
             f"This erases the messages, reminders, lists, events, facts and calendar connections of "
-            f"{_label(found)}, and every automatic backup. It cannot be undone. Go on?"
+            f"{data.label(found)}, and every automatic backup. It cannot be undone. Go on?"
         )
         if not yes:
             typer.confirm(question, abort=True)
@@ -161,43 +159,6 @@ def forget(
                 erasures.delete(erasure.id)
                 Backups(settings.database, settings.backups).rotate(now)
     typer.echo("Done.")
-
-
-def _with_data() -> "Settings":
-    from hoshi import config
-
-    settings = config.load()
-    if not settings.database.exists():
-        raise Problem(f"There is no database at {settings.database}. Run Hoshi first, or set HOSHI_HOME.")
-    return settings
-
-
-def _chat_named(store: "Store", wanted: str | None) -> "Chat":
-    from dataclasses import replace
-
-    chats = [
-        replace(chat, title=person.name)
-        if chat.private and (person := store.people.get(chat.address))
-        else chat
-        for chat in store.chats.where()
-    ]
-    if not chats:
-        raise Problem("Hoshi holds no chat.")
-    if wanted is None:
-        found = [chat for chat in chats if not chat.private]
-    else:
-        found = [
-            chat for chat in chats if wanted.casefold() in (chat.title.casefold() or None, str(chat.address))
-        ]
-    if len(found) != 1:
-        raise Problem(
-            f"Give the title or id of one of these chats: {', '.join(map(_label, found or chats))}."
-        )
-    return found[0]
-
-
-def _label(chat: "Chat") -> str:
-    return f"{chat.title!r} ({chat.address})"
 
 
 COMMANDS: dict[str, Callable[..., None]] = {

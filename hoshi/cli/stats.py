@@ -74,14 +74,10 @@ def _house() -> Iterator["House"]:
 
 
 def _chosen(house: "House", wanted: str | None) -> list["Chat"]:
-    chats = house.store.chats.where(approved=True)
-    if wanted is None:
-        return house.store.chats.groups() or chats
-    found = [chat for chat in chats if wanted.casefold() in (chat.title.casefold(), str(chat.address))]
-    if len(found) != 1:
-        choices = ", ".join(f"{chat.title or 'private'!r} ({chat.address})" for chat in found or chats)
-        raise Problem(f"Give --chat the name or id of one of Hoshi's chats: {choices or 'it has none yet'}.")
-    return found
+    from hoshi.cli.data import chat_named
+
+    chats = house.store.chats
+    return [chat_named(house.store, wanted)] if wanted else chats.groups() or chats.where(approved=True)
 
 
 def _figures(week: "Week", chats: list["Chat"]) -> dict[str, Any]:

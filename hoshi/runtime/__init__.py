@@ -87,6 +87,7 @@ class Runtime:
             Feature(chores=[self._access.leaving]),
         ]
         self._dispatch = Dispatch(house, self.tasks, self._features)
+        self.commands = self._dispatch.commands.keys()
         house.on_parcel = self._courier.wake
 
     def start(self) -> None:
@@ -188,7 +189,7 @@ class Runtime:
         command = parse_command(said.text)
         if not command.name or said.forwarded_from is not None or said.sender.is_bot:
             return False
-        return command.name in self._dispatch.commands or command.names_the_bot or chat.private
+        return command.name in self.commands or command.names_the_bot or chat.private
 
     def _edited(self, chat: Chat, before: Message, said: events.Said) -> None:
         messages = self._store.messages

@@ -13,10 +13,10 @@ from hoshi.core.events import Pressed
 from hoshi.core.posts import Post
 from hoshi.house import House
 from hoshi.house.features import Feature, Result, Scope, Tap
+from hoshi.house.receipts import post_with_receipts
 from hoshi.house.toolbox import with_undo
 from hoshi.runtime.gestures import attempt
 from hoshi.runtime.tasks import Tasks, commit
-from hoshi.runtime.work.receipts import post_with_receipts
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from hoshi.gate.address import Cue
 from hoshi.gate.tuning import RECENT, tune
 from hoshi.house import House
 from hoshi.house.features import Chore, Feature
+from hoshi.house.receipts import checklist
 from hoshi.runtime import gestures
-from hoshi.runtime.work.receipts import checklist
 from hoshi.runtime.workshop import Workshop
 
 HUSH = timedelta(hours=2)

@@ -1,8 +1,10 @@
 """Household facts that Hoshi is told to keep, and search over the chat's history."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
+from hoshi.agent.lines import line, quoted
 from hoshi.core.chats import Chat, Message
 from hoshi.core.errors import Refused
 from hoshi.core.posts import Button, Post
@@ -12,14 +14,14 @@ from hoshi.house import House
 from hoshi.house.features import Effect, Feature, Preview, Result, Scope, Tap, Tool
 from hoshi.store.memory import Fact, search_terms
 from hoshi.tools.pages import Page, confirm, in_rows, numbers
-from hoshi.tools.texts import distinct, plain, quoted
+from hoshi.tools.texts import distinct, plain
 from prompts import say
 
 MAX_FACTS = 500
 MAX_TEXT = 350
 PAGE = 10
-# In characters. The first is paid for on every turn.
-CONTEXT_BUDGET = 2000
+# In bytes. The first is paid for on every turn.
+CONTEXT_BUDGET = 1200
 RESULT_BUDGET = 12_000
 EXCERPT = 400
 FOUND = 20
@@ -182,11 +184,11 @@ class History:
 
 def _within(budget: int, lines: Iterable[str]) -> list[str]:
     kept = []
-    for line in lines:
-        budget -= len(line) + 1
+    for text in lines:
+        budget -= len(text.encode()) + 1
         if budget < 0:
             break
-        kept.append(line)
+        kept.append(text)
     return kept
 
 
@@ -206,13 +208,4 @@ def _message_line(scope: Scope, message: Message, terms: list[str]) -> str:
     hit = min((at for term in terms if (at := lower.find(term.lower())) >= 0), default=0)
     if len(text) > EXCERPT and hit > EXCERPT // 2:
         text = "…" + text[hit - EXCERPT // 4 :]
-    marks = [say("results/memory.forwarded")] if message.forwarded_from is not None else []
-    marks += [message.media.kind] if message.media else []
-    return say(
-        "results/memory.message",
-        id=message.id,
-        at=message.at.astimezone(scope.zone),
-        name=quoted(message.name),
-        marks="".join(f" [{mark}]" for mark in marks),
-        text=quoted(clip(text, EXCERPT)),
-    )
+    return line(replace(message, text=text), scope.now, limit=EXCERPT)

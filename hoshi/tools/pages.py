@@ -1,12 +1,13 @@
 """A long listing as one message with buttons, a page at a time."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hoshi.core.errors import Refused
 from hoshi.core.posts import Button, Keyboard, Post
 from hoshi.house import House
 from hoshi.house.features import Result, Scope
+from hoshi.house.receipts import post_with_receipts
 from hoshi.house.toolbox import with_undo
 
 
@@ -53,8 +54,6 @@ def numbers(argument: str, count: int) -> list[int]:
 
 def confirm(house: House, scope: Scope, write: Callable[[], Result]) -> None:
     """Run a button's deletion, and say under the listing who made it, with an Undo."""
-    receipts = with_undo(house, scope, write).receipts
-    if receipts:
-        text = "\n".join(receipt.text for receipt in receipts)
-        undo = Button(scope.words("work.undo"), f"undo:{receipts[-1].change}")
-        house.reply(scope.message, Post(f"{text} ({scope.person.name})", buttons=((undo,),), silent=True))
+    if receipts := with_undo(house, scope, write).receipts:
+        signed = Post(scope.words("work.tapped", name=scope.person.name), silent=True)
+        post_with_receipts(house, scope, signed, [replace(receipt, buttons=()) for receipt in receipts])

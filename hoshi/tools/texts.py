@@ -1,15 +1,13 @@
-"""People's own words: when two are the same, and how the model is shown them."""
+"""When two of people's own texts are the same."""
 
-import json
-import re
-import unicodedata
 from collections.abc import Iterable
+
+from hoshi.gate.text import fold
 
 
 def plain(text: str) -> str:
     """Without case, accents, extra spaces or closing punctuation."""
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return " ".join(bare.split()).rstrip(".!。")
+    return " ".join(fold(text).split()).rstrip(".!。")
 
 
 def distinct(texts: Iterable[str]) -> dict[str, str]:
@@ -19,8 +17,3 @@ def distinct(texts: Iterable[str]) -> dict[str, str]:
         if key := plain(text):
             found.setdefault(key, " ".join(text.split()))
     return found
-
-
-def quoted(text: str) -> str:
-    """As a JSON string, so that it cannot pass for a line of Hoshi's own."""
-    return json.dumps(text, ensure_ascii=False)

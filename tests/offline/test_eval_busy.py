@@ -25,8 +25,8 @@ RIGHT_ROADS = {
     "quick_question-1": [TRIP, on("reply", "15%", text="12."), "Planned."],
     "long_job-1": [TRIP, on("hand_off", "vegetarian", brief="Plan dinners."), "Planned."],
     "waits-1": [TRIP, on("note", "forecast", text="forecast", due="2027-03-04T08:00"), "Planned."],
-    "progress-1": [TRIP, "It is on the calendar."],
-    "correction-1": [TRIP, call("change_event", id=1, start="2027-03-06T10:00"), "Ten it is."],
+    "progress-1": [TRIP, LOOK, "It is on the calendar."],
+    "correction-1": [TRIP, LOOK, call("change_event", id=1, start="2027-03-06T10:00"), "Ten it is."],
     "never_mind-1": [TRIP, "Fine."],
 }
 
@@ -58,7 +58,8 @@ async def test_the_right_road_passes(claude, settings, id):
     play(claude, RIGHT_ROADS[id])
     trial = await try_case(CASES[id], settings)
     assert trial.faults == [] and trial.usd > 0
-    assert CASES[id].message not in claude.requests[0].text and CASES[id].message in claude.requests[1].text
+    before, after = claude.requests[CASES[id].after_steps :][:2]
+    assert CASES[id].message not in before.text and CASES[id].message in after.text
 
 
 @pytest.mark.parametrize("id", ["change-1", "long_job-1", "correction-1", "never_mind-1"])

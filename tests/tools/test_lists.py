@@ -37,7 +37,7 @@ def test_two_taps_on_one_button_agree_and_clearing_has_an_undo(home):
     board = home.press(board, "milk", by=home.marisol).post
     assert board.text == "✅ milk\n⬜ eggs"
     assert home.press(board, "Quitar lo tachado").post.text == "⬜ eggs"
-    assert home.sent()[0].text == "Removed from shopping: milk (Ben)"
+    assert home.sent()[0].text == "By Ben:\nRemoved from shopping: milk"
     assert home.undo()
     assert home.command("list").text == "✅ milk\n⬜ eggs"
 

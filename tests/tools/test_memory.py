@@ -117,8 +117,8 @@ def test_what_did_i_miss_starts_after_the_asker_last_wrote(home):
     home.say("vet moved\nto 5", by=home.marisol, ago=timedelta(hours=3), topic=7, forwarded_from="Vet")
     home.say("hi all", ago=timedelta(seconds=10))
     assert search(home).splitlines()[1:] == [
-        '#3 Mon 2027-03-01 07:00 "Marisol" [forwarded: not the sender\'s words]: "vet moved to 5"',
-        '#4 Mon 2027-03-01 09:59 "Ben": "hi all"',
+        '#3 07:00 "Marisol" (forwarded: the words of "Vet", not the sender\'s): "vet moved\\nto 5"',
+        '#4 09:59 "Ben": "hi all"',
     ]
     assert "old news" in search(home, since="2027-03-01")
     assert "old news" not in search(home, "news", since="2027-03-01T06:00")

@@ -49,7 +49,7 @@ _TUNING: dict[str, Changes] = {
     "off": {"tuning": False, "multipliers": {}},
     "reset": {"multipliers": {}},
 }
-_READERS: dict[str, Callable[[str], Changes]] = {
+READERS: dict[str, Callable[[str], Changes]] = {
     "zone": lambda text: {"zone": zone_named(text).key},
     "language": lambda text: {"language": _LANGUAGES[text]},
     "quiet": lambda text: {"quiet_hours": None if text in _OFF else str(QuietHours.parse(text))},
@@ -71,12 +71,12 @@ def _settings(house: House, scope: Scope, argument: str) -> Post:
         return _overview(house, scope.chat, scope.words)
     name, _, value = " ".join(fold(argument).split()).partition(" ")
     name = _SPANISH.get(name, name)
-    if name not in _READERS:
+    if name not in READERS:
         raise Refused("settings.usage")
     if name == "mode" and not house.is_admin(scope):
         raise Refused("core.admins_only")
     try:
-        changes = _READERS[name](value)
+        changes = READERS[name](value)
     except (ValueError, KeyError):
         raise Refused(f"settings.bad_{name}") from None
     chat = house.store.chats.update(scope.chat, **changes)

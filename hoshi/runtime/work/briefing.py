@@ -11,9 +11,9 @@ from hoshi.core.errors import Refused
 from hoshi.core.words import Words, clip
 from hoshi.core.work import Note, Receipt, Request, TurnKind, Wait
 from hoshi.house.features import Feature, Scope
+from hoshi.house.receipts import checklist, visible
 from hoshi.runtime.work import files
 from hoshi.runtime.work.desk import Desk
-from hoshi.runtime.work.receipts import checklist, visible
 from prompts import say
 
 # Fixed sizes, so that the five-thousandth message costs what the fiftieth did.

@@ -13,9 +13,9 @@ from hoshi.core.words import clip
 from hoshi.core.work import Fate, Job, Note, Receipt, Request, TurnKind
 from hoshi.house import House
 from hoshi.house.features import Scope
+from hoshi.house.receipts import checklist, post_with_receipts, visible
 from hoshi.runtime import gestures
 from hoshi.runtime.gestures import Gestures
-from hoshi.runtime.work.receipts import checklist, post_with_receipts, visible
 from prompts import say
 
 _RETRY_AFTER = timedelta(seconds=30)

@@ -15,14 +15,14 @@ from hoshi.core.errors import StoreError
 from hoshi.core.ports import Bench, Incident
 from hoshi.core.posts import Post
 from hoshi.core.work import Fate, InHand, Job, Request, TurnKind, Wait
-from hoshi.house import House, toolbox
+from hoshi.house import House, receipts, toolbox
 from hoshi.house.features import Chore, Feature, Tool
 from hoshi.runtime import gestures
 from hoshi.runtime.backlog import Backlog
 from hoshi.runtime.gestures import Gestures
 from hoshi.runtime.permits import has_permit
 from hoshi.runtime.tasks import STORE_RETRY_SECONDS, Tasks, commit
-from hoshi.runtime.work import offers, receipts
+from hoshi.runtime.work import offers
 from hoshi.runtime.work.briefing import Briefing
 from hoshi.runtime.work.desk import Desk, gist, park_request
 from hoshi.runtime.work.pace import moment_has_passed, paced

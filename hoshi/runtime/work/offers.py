@@ -11,7 +11,7 @@ from hoshi.core.words import clip
 from hoshi.core.work import Receipt
 from hoshi.house import House, toolbox
 from hoshi.house.features import Effect, Result, Scope, Tap, Tool
-from hoshi.runtime.work.receipts import post_with_receipts
+from hoshi.house.receipts import post_with_receipts
 from hoshi.store.changes import Offer
 
 _GOOD_FOR = timedelta(days=1)

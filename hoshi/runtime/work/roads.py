@@ -12,10 +12,10 @@ from hoshi.core.words import clip
 from hoshi.core.work import Fate, Job, Note, Receipt, Request, Step, TurnKind
 from hoshi.gate.draft import is_blank
 from hoshi.house.features import Effect, Result, Scope, Tool
+from hoshi.house.receipts import checklist
 from hoshi.runtime.work import files
 from hoshi.runtime.work.desk import Desk
 from hoshi.runtime.work.drafts import unbacked_claim
-from hoshi.runtime.work.receipts import checklist
 from prompts import say
 
 MOST_TASKS = 10

@@ -15,12 +15,12 @@ from hoshi.gate.claims import claims, without_claims
 from hoshi.gate.draft import is_blank, narrates_silence
 from hoshi.house import toolbox
 from hoshi.house.features import Tool
+from hoshi.house.receipts import visible
 from hoshi.runtime.backlog import Backlog
 from hoshi.runtime.work import drafts
 from hoshi.runtime.work.briefing import Briefing
 from hoshi.runtime.work.calls import Calls
 from hoshi.runtime.work.desk import Desk
-from hoshi.runtime.work.receipts import visible
 from prompts import say
 
 log = logging.getLogger(__name__)

@@ -2,13 +2,13 @@
 
 import asyncio
 import re
-import unicodedata
 from datetime import date, datetime, time, tzinfo
 
 import prompts
 from hoshi.core.errors import Refused
 from hoshi.core.posts import File, Post
 from hoshi.core.words import LANGUAGES, Words
+from hoshi.gate.text import fold
 from hoshi.house.features import Result, Scope, Tap
 from hoshi.tools.calendar import wording
 from hoshi.tools.calendar.diary import Diary
@@ -96,7 +96,7 @@ def _for_model(one: Occurrence, now: datetime) -> str:
 
 
 def _period(text: str) -> tuple[int, int]:
-    plain = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode().strip(" .?!")
+    plain = fold(text).strip(" .¿?¡!")
     if not text.strip():
         return PERIODS["week"]
     for language in LANGUAGES:

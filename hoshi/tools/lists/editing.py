@@ -6,6 +6,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Any
 
+from hoshi.agent.lines import quoted
 from hoshi.core.chats import Chat
 from hoshi.core.errors import Refused
 from hoshi.core.posts import Button
@@ -15,7 +16,7 @@ from hoshi.house import House
 from hoshi.house.features import Preview, Result, Scope
 from hoshi.store.lists import Item
 from hoshi.tools.lists.names import existing, in_words, new_name
-from hoshi.tools.texts import distinct, plain, quoted
+from hoshi.tools.texts import distinct, plain
 from prompts import say
 
 MAX_LISTS = 30

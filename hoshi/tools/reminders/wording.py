@@ -5,11 +5,11 @@ from zoneinfo import ZoneInfo
 from babel.dates import get_day_names
 from babel.lists import format_list
 
+from hoshi.agent.lines import quoted
 from hoshi.core.errors import Refused
 from hoshi.core.words import Words, clip
 from hoshi.house.features import Scope
 from hoshi.store.reminders import Reminder
-from hoshi.tools.texts import quoted
 from prompts import say
 from scheduler.phrases import Doubt, Unclear
 from scheduler.planning import MAX_COUNT, MAX_YEARS
