@@ -42,7 +42,8 @@ class Load:
 async def bear(rate: int) -> Load:
     """`rate` messages a second, of which `DIRECT_A_SECOND` are mentions. The rest go to the judge."""
     random, count = Random(0), rate * SECONDS
-    direct = set(random.sample(range(count), DIRECT_A_SECOND * SECONDS))
+    # Evenly spaced, since a cluster would wait for the flood limits and not for the bot.
+    direct = {number * rate // DIRECT_A_SECOND for number in range(DIRECT_A_SECOND * SECONDS)}
     async with rigged(WATCHED_HOSHI, groups=GROUPS) as rig:
         rig.jev.latency = JUDGE_SECONDS
         await rig.start()

@@ -30,6 +30,8 @@ def nanobot(python: str, *, hears_everything: bool = False) -> tuple[str, ...]:
 
 
 class Rig(process.Bot):
+    pid: int
+
     def __init__(
         self, command: Sequence[str], home: str, telegram: BotApi, model: Model, jev: Jev, groups: int
     ) -> None:

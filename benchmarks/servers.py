@@ -48,6 +48,7 @@ class Model(Claude):
     async def _answer(self, method: str, body: Json) -> Any:
         if method == "models":
             return await super()._answer(method, body)
+        block: str | Json
         if schema := body.get("output_config", {}).get("format", {}).get("schema"):
             block = json.dumps(dict.fromkeys(schema["properties"], 0.02) | self.judge(body))
         else:
@@ -64,6 +65,7 @@ class Model(Claude):
 
 def _streamed(message: Json) -> web.Response:
     (block,) = message["content"]
+    empty: Json
     if block["type"] == "text":
         empty, delta = {"text": ""}, {"type": "text_delta", "text": block["text"]}
     else:

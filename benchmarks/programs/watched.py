@@ -28,5 +28,5 @@ async def watched(work: Coroutine[Any, Any, Any]) -> Any:
 
 if __name__ == "__main__":
     run = asyncio.run
-    asyncio.run = lambda work, **options: run(watched(work), **options)  # type: ignore[assignment, misc]
+    asyncio.run = lambda work, **options: run(watched(work), **options)  # type: ignore[assignment]
     cli.main()
