@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 CACHE = {"type": "ephemeral"}
 _MAX_TOKENS = 8192
 _CALL_SECONDS = 90
+_WITH_RETRIES_SECONDS = 150  # the SDK obeys any Retry-After, however long
 _WEB_RETRY_SECONDS = 6 * 3600
 _WEB_TOOLS = (
     {"type": "web_search_20250305", "name": "web_search", "max_uses": 3},
@@ -73,16 +74,17 @@ class Claude:
         self, system: str, tools: Sequence[Block], messages: Sequence[Block], must_answer: bool
     ) -> Reply:
         try:
-            message = await self._client.messages.create(
-                model=self._model,
-                max_tokens=_MAX_TOKENS,
-                # One breakpoint for the prefix that all turns share, and a moving one within this turn.
-                system=cast(Any, [{"type": "text", "text": system, "cache_control": CACHE}]),
-                cache_control=cast(Any, CACHE),
-                tools=cast(Any, tools),
-                tool_choice={"type": "none"} if must_answer else anthropic.omit,
-                messages=cast(Any, messages),
-            )
+            async with asyncio.timeout(_WITH_RETRIES_SECONDS):
+                message = await self._client.messages.create(
+                    model=self._model,
+                    max_tokens=_MAX_TOKENS,
+                    # One breakpoint for the prefix that all turns share, and a moving one within this turn.
+                    system=cast(Any, [{"type": "text", "text": system, "cache_control": CACHE}]),
+                    cache_control=cast(Any, CACHE),
+                    tools=cast(Any, tools),
+                    tool_choice={"type": "none"} if must_answer else anthropic.omit,
+                    messages=cast(Any, messages),
+                )
             blocks = [cast(Block, block.to_dict(mode="json")) for block in message.content]
             return Reply(blocks, message.stop_reason or "end_turn", usage_of(message, self._model))
         except anthropic.APIStatusError as error:
@@ -92,6 +94,7 @@ class Claude:
             raise ModelError(cause, malformed=error.status_code in (400, 413, 422)) from None
         except (
             anthropic.APIError,
+            TimeoutError,
             AttributeError,
             TypeError,
             ValueError,

@@ -1,6 +1,7 @@
 """The seams between the runtime and the outside world."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextvars import ContextVar
 from datetime import datetime
 from enum import StrEnum
 from typing import Protocol
@@ -11,6 +12,8 @@ from hoshi.core.events import Event
 from hoshi.core.posts import Keyboard, Post
 
 Send = Callable[[], Awaitable[int]]
+# A channel whose sends can be lost calls this, once connected, just before the words leave.
+ON_LEAVING: ContextVar[Callable[[], None] | None] = ContextVar("on_leaving", default=None)
 
 
 class Standing(StrEnum):

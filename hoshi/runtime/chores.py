@@ -6,10 +6,11 @@ import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from hoshi.core.errors import StoreError
 from hoshi.house import House
 from hoshi.house.features import Chore
 from hoshi.house.toolbox import resolved
-from hoshi.runtime.tasks import Tasks
+from hoshi.runtime.tasks import STORE_RETRY_SECONDS, Tasks
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +63,9 @@ class Chores:
                 with self._house.store.atomic():
                     chore.run(now)
                 await asyncio.sleep(0)
+        except StoreError as error:
+            log.warning("%s Trying again.", error)
+            self._paused[chore] = now + timedelta(seconds=STORE_RETRY_SECONDS)
         except Exception:
             log.exception("A chore failed, and will be tried again.")
             self._paused[chore] = now + _PAUSE_AFTER_FAILURE

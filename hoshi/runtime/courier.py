@@ -11,6 +11,7 @@ from functools import partial
 
 from hoshi.core.chats import Message
 from hoshi.core.errors import ChatMoved, NotSent, OutcomeUnknown, Rejected, StoreError
+from hoshi.core.ports import ON_LEAVING
 from hoshi.core.work import Fate
 from hoshi.house import House
 from hoshi.runtime.backlog import Backlog
@@ -88,6 +89,8 @@ class Courier:
         parts = channel.parts(address, message.topic, parcel.post, question.ref if question else None)
         last = parcel.parts_sent + 1 >= len(parts)
         if not parts or parcel.attempts > (0 if parcel.permit else 1):
+            if parts and not parcel.permit:
+                log.warning("Post %d was sent twice with no word back, and may be lost.", message.id)
             self._advance(parcel, last=last or bool(parcel.permit))
             return
         await channel.ready(address)
@@ -98,12 +101,15 @@ class Courier:
                 return
         if not outbox.count(id=parcel.id):  # forgotten during the wait
             return
-        outbox.set(parcel.id, attempts=parcel.attempts + 1)
+        # Counted no earlier, or two restarts while Telegram is slow to connect would use up both attempts.
+        ON_LEAVING.set(lambda: outbox.set(parcel.id, attempts=parcel.attempts + 1))
         try:
             ref = await parts[parcel.parts_sent]()
         except (NotSent, ChatMoved):
             outbox.set(parcel.id, attempts=parcel.attempts)
             raise
+        finally:
+            ON_LEAVING.set(None)
 
         def delivered() -> None:
             self._store.messages.delivered(message, ref)

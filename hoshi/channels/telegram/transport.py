@@ -13,6 +13,7 @@ from telegram.error import TelegramError
 from telegram.request import HTTPXRequest
 
 from hoshi.core.errors import ChatMoved, NotSent, OutcomeUnknown, Rejected, SendError
+from hoshi.core.ports import ON_LEAVING
 
 _NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 
@@ -43,6 +44,17 @@ def _certificates() -> SSLContext:
     return httpx.create_ssl_context()
 
 
+async def _announce_leaving(request: httpx.Request) -> None:
+    leaving = ON_LEAVING.get()
+    ON_LEAVING.set(None)  # tasks that are started from here on must not inherit it
+
+    async def trace(step: str, details: object) -> None:
+        if leaving and step.endswith("send_request_body.started"):
+            leaving()
+
+    request.extensions["trace"] = trace
+
+
 class Transport(HTTPXRequest):
     def __init__(self) -> None:
         # Below this level they log addresses, which hold the token, and the text of messages.
@@ -54,7 +66,7 @@ class Transport(HTTPXRequest):
             read_timeout=30,
             write_timeout=30,
             media_write_timeout=60,
-            httpx_kwargs={"verify": _certificates()},
+            httpx_kwargs={"verify": _certificates(), "event_hooks": {"request": [_announce_leaving]}},
         )
 
     async def do_request(self, *args: Any, **kwargs: Any) -> tuple[int, bytes]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 
+from hoshi.agent.lines import quoted
 from hoshi.core.chats import Message
 from hoshi.core.posts import Post
 from hoshi.core.words import clip
@@ -121,7 +122,9 @@ class Desk:
         scope = self.scope()
         asked = self.job.turn is TurnKind.ASKED and not self.job.answered
         done = [receipt for receipt in self.job.receipts if receipt.is_change]
-        if asked or visible(done):
+        # A job that wrote something was wanted, whatever the gate made of it.
+        told = asked or bool(visible(done) or (done and not self.job.answered))
+        if told:
             lines = [
                 scope.words(f"work.{reason}"),
                 *([scope.words("work.already_done")] if visible(done) else []),
@@ -131,7 +134,8 @@ class Desk:
             message = self._store.messages[request.message]
             words = self.house.scope(message).words
             if request.turn is not TurnKind.ASKED:
-                self._retry_or_leave(request, retry=reason == "model_down" and not done)
+                again = reason == "model_down" and not (told and request.message == self.job.message)
+                self._retry_or_leave(request, done, retry=again)
             elif not asked:  # it only happened to be behind something that nobody asked for
                 self._store.requests.update(request, fate=Fate.WAITING, job=None)
             elif request.message == self.job.message and request.fate is Fate.IN_HAND:
@@ -166,10 +170,16 @@ class Desk:
                 self._store.notebook.update(note, after_job=None, due=due, parked=not finished)
         self._store.jobs.delete(self.job.id)
 
-    def _retry_or_leave(self, request: Request, *, retry: bool) -> None:
+    def _retry_or_leave(self, request: Request, done: list[Receipt], *, retry: bool) -> None:
         due = self.house.clock.now() + _RETRY_AFTER
         if retry and request.turn is TurnKind.FAILED_OPEN and due - request.at < _FRESH_FOR:
-            self._store.requests.update(request, fate=Fate.WAITING, job=None, due=due)
+            notes = [request.note]
+            if done and request.fate is Fate.IN_HAND:  # some of it may have been done for this one
+                notes.append(say("turn.seen_before"))
+                if shown := visible(done):
+                    notes += [say("turn.done_so_far"), *(quoted(receipt.text) for receipt in shown)]
+            note = " ".join(notes).strip()
+            self._store.requests.update(request, fate=Fate.WAITING, job=None, due=due, note=note)
         else:
             self.settle(request, Fate.LEFT_ALONE)
 
