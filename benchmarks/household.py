@@ -74,6 +74,7 @@ def _add_history(store: Store, rig: Rig, chats: int, count: int, now: datetime) 
         YEAR.total_seconds() / count,
     )
     run("INSERT INTO search (rowid, chat, words) SELECT id, chat, text FROM messages")
+    run("INSERT INTO search (search) VALUES ('optimize')")  # as the nightly upkeep leaves it
     run(trigger)
     run(
         """INSERT INTO decisions (id, chat, at, action, reason, p_ignore, p_steer, p_new_turn, forces)
