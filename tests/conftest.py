@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import logging
 import threading
 
 import pytest
@@ -67,6 +68,16 @@ def pytest_fixture_setup(fixturedef, request):
         return (yield)
     finally:
         fixturedef.func = fixture
+
+
+@pytest.fixture(autouse=True)
+def fresh_logging():
+    """A command that was run in this process has set logging up for itself."""
+    yield
+    logging.getLogger().setLevel(logging.WARNING)
+    for name in ("hoshi", "scheduler", "hoshi.judges.panel"):
+        logging.getLogger(name).setLevel(logging.NOTSET)
+        logging.getLogger(name).filters.clear()
 
 
 @pytest.fixture

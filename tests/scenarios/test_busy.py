@@ -127,7 +127,7 @@ async def test_a_question_that_the_model_saw_but_left_gets_its_own_turn(family):
 
 
 async def test_a_correction_just_before_a_timeout_is_reported_as_not_done(family):
-    family.claude.hang("messages", times=None)
+    family.claude.respond = lambda request: Reply(call("list_reminders"), delay=80)
     request = await family.say(family.ben, BOOK)
     await asyncio.sleep(175)
     correction = await family.say(family.marisol, "mejor a las 10", judged=SAME_PLAN)
