@@ -1,6 +1,7 @@
 """Running Hoshi on Telegram until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -11,13 +12,15 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from hoshi.app import running
+from hoshi.app.health import HEARTBEAT_FILE
 from hoshi.app.logs import configure_logging
+from hoshi.app.wiring import running
 from hoshi.channels.telegram import Poller, TelegramChannel
 from hoshi.channels.whisper import transcriber
 from hoshi.config import Settings
 from hoshi.core.errors import Problem
 from hoshi.core.ports import Clock
+from hoshi.core.words import LANGUAGES, Words
 from hoshi.house import House
 from hoshi.runtime import Runtime
 from hoshi.runtime.access import claim_link
@@ -26,7 +29,6 @@ from scheduler.clock import SystemClock
 
 log = logging.getLogger(__name__)
 
-HEARTBEAT_FILE = "heartbeat"
 _HEARTBEAT_SECONDS = 30
 
 
@@ -89,8 +91,15 @@ async def _until_signalled(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings) -> None:
+    # The SDKs' classes live for good. Collecting among them slows the start, and would later stall the loop.
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
     with closing(SystemClock()) as clock:
         async with on_telegram(settings, clock, transcriber=transcriber(settings)) as (runtime, poller):
+            for language in LANGUAGES:  # dates load now, and not while someone waits
+                Words(language).moment(clock.now(), clock.now())
+            gc.freeze()
+            gc.set_threshold(*usual)
             runtime.tasks.spawn(_beat(settings.home / HEARTBEAT_FILE, poller))
             await poller.run()
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from hoshi.app.bot import HEARTBEAT_FILE
 from hoshi.core.errors import Problem
 
+HEARTBEAT_FILE = "heartbeat"
 # A long poll lasts 50 seconds, and the heartbeat is written at most every 30.
 STALLED_AFTER_SECONDS = 180
 

@@ -36,6 +36,7 @@ class Budget:
         try:
             known = chat if self._store.chats.count(id=chat) else None  # it may have been forgotten meanwhile
             expense = Expense(chat=known, at=self._clock.now(), purpose=purpose, usd=usage.usd, usage=usage)
-            self._store.spending.add(expense)
+            with self._store.atomic(synced=False):
+                self._store.spending.add(expense)
         except StoreError as error:
             log.warning("Could not record a model call's cost. %s", error)

@@ -25,8 +25,8 @@ def name_of(tool: Tool) -> str:
     return str(tool.definition["name"]) if tool.definition else tool.run.__name__
 
 
-def definition(tool: Tool) -> dict[str, Any]:
-    return tool.definition or _definition(_function(tool))
+def definition(tool: Tool, *, private: bool = True) -> dict[str, Any]:
+    return tool.definition or _definition(_function(tool), private)
 
 
 def checked(tool: Tool, raw: dict[str, Any]) -> dict[str, Any]:
@@ -95,13 +95,15 @@ def _parameters(function: Callable[..., Any]) -> type[BaseModel]:
 
 
 @cache
-def _definition(function: Callable[..., Any]) -> dict[str, Any]:
+def _definition(function: Callable[..., Any], private: bool) -> dict[str, Any]:
     words = dict(prompts.tools()[function.__name__])
     full = _parameters(function).model_json_schema()
     schema = _lean(full, full.get("$defs", {}))
     description = words.pop("description")
     for name, meaning in words.items():
         schema["properties"][name]["description"] = meaning
+    if not private:  # only a private chat can name another
+        schema["properties"].pop("group", None)
     return {"name": function.__name__, "description": description, "input_schema": schema}
 
 

@@ -9,7 +9,7 @@ from io import TextIOWrapper
 
 from anyio.from_thread import start_blocking_portal
 
-from hoshi.app import running
+from hoshi.app.wiring import running
 from hoshi.channels.terminal import Prompt, Screen, TerminalChannel
 from hoshi.config import Settings
 from hoshi.core.chats import Place

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hoshi.app import running
+from hoshi.app.wiring import running
 from hoshi.config import Settings
 from hoshi.core.chats import Chat, Media, Message, Place
 from hoshi.core.decisions import Decision

@@ -128,7 +128,8 @@ class Intake:
         ruling = await self.bench.rule(scene)
         # Judged side by side, but applied in order: a correction must find its job already begun.
         await self.backlog.turn_of(scene.message)
-        await commit(self.house.store, partial(self._apply, scene, ruling))
+        # If a power cut takes the decision, the message is still pending, and is judged again.
+        await commit(self.house.store, partial(self._apply, scene, ruling), synced=False)
 
     def _apply(self, scene: Scene, ruling: Ruling) -> None:
         message, store = scene.message, self.house.store

@@ -39,11 +39,11 @@ class Tasks:
             log.error("A background task failed.", exc_info=error)
 
 
-async def commit(store: Store, write: Callable[[], Value]) -> Value:
+async def commit(store: Store, write: Callable[[], Value], *, synced: bool = True) -> Value:
     """Run a write as one transaction, and again for as long as the disk is full."""
     while True:
         try:
-            with store.atomic():
+            with store.atomic(synced=synced):
                 return write()
         except StoreError as error:
             log.warning("%s Trying again.", error)

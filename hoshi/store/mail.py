@@ -21,8 +21,8 @@ class Inbox:
         self.db = db
 
     def add(self, updates: Iterable[dict[str, Any]]) -> None:
-        """Commit raw updates, skipping those seen before."""
-        with self.db.atomic():
+        """Commit raw updates, skipping those seen before. Handing them over is what syncs them."""
+        with self.db.atomic(synced=False):
             for update in updates:
                 self.db.run(
                     f"""INSERT INTO inbox (update_id, payload) VALUES (?, ?)

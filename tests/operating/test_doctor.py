@@ -8,8 +8,9 @@ import time
 import pytest
 
 from hoshi import config
-from hoshi.app.bot import HEARTBEAT_FILE, sole_copy
+from hoshi.app.bot import sole_copy
 from hoshi.app.doctor import examine
+from hoshi.app.health import HEARTBEAT_FILE
 from hoshi.core.chats import Chat
 
 

@@ -36,7 +36,7 @@ async def test_the_prefix_never_changes_and_a_lived_in_request_stays_small(famil
         family.group.say(family.marisol, f"mensaje número {n}, bastante más largo de lo habitual " * 4)
     await family.skip(timedelta(minutes=1))
     await family.say(family.ben, "Hoshi, when is lunch?")
-    await family.say(family.ben, "when is lunch?", chat=family.owner_chat)
+    await family.say(family.marisol, "Hoshi, ¿y la cena?")
     bodies = [request.body for request in family.claude.requests]
     assert len({json.dumps([body["tools"], body["system"]]) for body in bodies}) == 1
     assert family.claude.requests[-1].usage["cache_read_input_tokens"] > 1000

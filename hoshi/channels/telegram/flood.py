@@ -29,7 +29,7 @@ class _Chat:
 
 class FloodLimits:
     def __init__(self) -> None:
-        self._overall = _Window(30, 1.5)
+        self._overall = _Window(30, 1.1)
         self._chats: defaultdict[int, _Chat] = defaultdict(_Chat)
 
     async def take(self, address: int) -> None:

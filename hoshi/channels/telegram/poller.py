@@ -63,7 +63,7 @@ class Poller:
         while rows := self._store.inbox.waiting():
             for row, update in rows:
                 try:
-                    await self._deliver(row, update)
+                    await self._deliver(row, update, last=row == rows[-1][0])
                 except StoreError:
                     raise
                 except Exception as error:
@@ -71,11 +71,12 @@ class Poller:
                     self._store.inbox.done(row)
                 await asyncio.sleep(0)  # a long backlog must not hold up sends and timers
 
-    async def _deliver(self, row: int, update: Raw) -> None:
+    async def _deliver(self, row: int, update: Raw, *, last: bool) -> None:
+        """The last commit syncs the whole batch, before the next poll acknowledges it."""
         events = events_of(update, self._channel.identity)
         for event in events:
             await self._listener.prepare(event)
-        with self._store.atomic():
+        with self._store.atomic(synced=last):
             for event in events:
                 self._listener.receive(event)
             self._store.inbox.done(row)

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from hoshi.agent.transcript import Speaker
-from hoshi.app import running
+from hoshi.app.wiring import running
 from hoshi.config import Settings
 from hoshi.core.chats import Place, Role
 from hoshi.core.events import Room, Said, Sender

@@ -50,7 +50,8 @@ class Turn:
         self._briefing = briefing
         self._backlog = backlog
         self._system = prompts.read("system.md").format(name=desk.house.settings.name)
-        self._definitions = [toolbox.definition(tool) for tool in tools.values()]
+        private = self._store.chats[desk.job.chat].private
+        self._definitions = [toolbox.definition(tool, private=private) for tool in tools.values()]
         self._calls = Calls(desk, tools, lambda result: self._record(Speaker.TOOL, [result]))
         self._transcript = Transcript()
         self._steps_left = MOST_BACKGROUND_STEPS if desk.job.brief else MOST_STEPS
@@ -101,7 +102,7 @@ class Turn:
                 for request in together:
                     desk.take(request, steers=True)
         opening = await self._briefing.opening(desk.in_hand(), with_files=with_files)
-        with self._store.atomic():
+        with self._store.atomic(synced=False):
             self._store.jobs.clear_transcript(desk.job.id)
             self._transcript = Transcript()
             self._record(Speaker.CHAT, opening)
