@@ -1,4 +1,4 @@
-"""Variations that keep a label true, so that habits of typing or of a source cannot give the label away."""
+"""Variations on an example, so that habits of typing or of a source cannot give its label away."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,9 @@ from dataclasses import replace
 from random import Random
 
 from hoshi.judges.embedded.network import Kind
+from hoshi.judges.embedded.spelling import NAME, words
 from training.examples import FOR_HOSHI, HOSHI, Example, Line
+from training.glosses import LANGUAGES, Glossary
 
 _QUESTION = re.compile(
     r"(?:what|when|where|who|which|why|how|is|are|do|does|did|can|could|will|would|should|am|has|have)\b",
@@ -16,7 +18,8 @@ _WORD = re.compile(r"[^\W\d]{4,}")
 
 
 class Augmenter:
-    def __init__(self, family: list[Example], random: Random) -> None:
+    def __init__(self, family: list[Example], glossary: Glossary, random: Random) -> None:
+        self._glossary = glossary
         self._random = random
         self._chats: defaultdict[str, list[Example]] = defaultdict(list)
         self._jobs: defaultdict[str, list[str]] = defaultdict(list)
@@ -28,17 +31,34 @@ class Augmenter:
                 self._jobs[example.language].append(example.busy)
 
     def vary(self, example: Example) -> Example:
-        example = self._recast(self._resituate(example))
+        example = self._recast(self._resituate(self._readdress(example)))
         *earlier, last = example.lines
         earlier = [self._repunctuate(line) if line.speaker != HOSHI else line for line in earlier]
-        return replace(example, lines=(*earlier, self._mistype(self._repunctuate(last))))
+        last = self._mistype(self._reword(self._repunctuate(last), example))
+        return replace(example, lines=(*earlier, last))
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
 
+    def _readdress(self, example: Example) -> Example:
+        """Add an addressee to a lone line. Said to a person by name, even a request is not for Hoshi."""
+        line, kinds = example.lines[-1], example.kinds
+        if len(example.lines) > 1 or NAME in words(line.text, HOSHI) or not self._chance(0.04):
+            return example
+        if kinds == {Kind.REQUEST} and self._chance(0.35):
+            name = HOSHI
+        elif kinds <= {Kind.REQUEST, Kind.PERSONAL}:
+            name, kinds = self._random.choice(self._names[example.language]), frozenset({Kind.PERSONAL})
+        else:
+            return example
+        text = f"{name} {line.text}" if self._chance(0.7) else f"{line.text.rstrip('?？')} {name}"
+        return replace(example, lines=(replace(line, text=text),), kinds=kinds)
+
     def _resituate(self, example: Example) -> Example:
         """Strip the context, or put unrelated talk or an unrelated job before it."""
         random, lines, busy = self._random, example.lines, example.busy
+        if lines[0].speaker == HOSHI and self._chance(0.75):
+            lines = (Line(lines[-1].speaker, random.choice(self._jobs[example.language])), *lines)
         follows_up = len(lines) > 1 and bool(example.kinds & FOR_HOSHI)
         if not follows_up and self._chance(0.6 if example.source == "ubuntu-irc" else 0.2):
             lines = lines[-1:]
@@ -85,6 +105,16 @@ class Augmenter:
         if _QUESTION.match(line.text) and self._chance(0.5):
             return replace(line, text=f"{line.text}?")
         return line
+
+    def _reword(self, line: Line, example: Example) -> Line:
+        """Gloss the line into any language, or swap a few words for near ones in its own."""
+        if self._chance(0.35):
+            language, share = self._random.choice(LANGUAGES), self._random.choice((0.5, 1, 1))
+        elif self._chance(0.6):
+            language, share = example.language, 0.2
+        else:
+            return line
+        return replace(line, text=self._glossary.translate(line.text, language, share, self._random))
 
     def _mistype(self, line: Line) -> Line:
         text = line.text.replace("'", "") if self._chance(0.3) else line.text

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+import torch
+
 from hoshi.judges.embedded.judge import LEXICON_FILE, MODEL_FOLDER, WEIGHTS_FILE
 from hoshi.judges.embedded.lexicon import Lexicon
 from training import corpora
@@ -17,6 +19,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep-lexicon", action="store_true", help="train on the lexicon already built")
     options = parser.parse_args()
+    torch.set_num_threads(1)  # more would change the rounding
     family, public = family_chats(), corpora.for_training(options.corpora)
     if not options.keep_lexicon:
         distil(MODEL_FOLDER / LEXICON_FILE)

@@ -13,12 +13,21 @@ REQUEST = frozenset({Kind.REQUEST})
 # Talk among people. It leaves out the open question, since volunteering there would be an interruption.
 AMONG_PEOPLE = frozenset(Kind) - FOR_HOSHI - {Kind.OPEN_QUESTION}
 
+_PERSONAL_INTENTS = {
+    "do_you_have_pets",
+    "what_are_your_hobbies",
+    "where_are_you_from",
+    "how_old_are_you",
+    "greeting",
+    "goodbye",
+    "maybe",
+}
 _IRC_LINE = re.compile(r"\[\d\d:\d\d\] <([^>]+)> (.+)")
 _IRC_BOTS = re.compile(r"ubot|floodbot", re.IGNORECASE)
 _GAME_LINE = re.compile(r"\[(\d\d):(\d\d):(\d\d)\] ([^:]+): (.+)")
 _WAKE_WORD = re.compile(r"\b(?:(?:hey|ok|okay) )?(?:olly|ollie|alexa|siri|pda)\b ?")
 _SMALL_TALK = re.compile(
-    r"\b(?:you|your|yourself|i feel|i am|i'm|i was|i had|i love|i like|i hate|today was|my day|good morning)\b"
+    r"\b(?:you|your|yourself|i'm|i (?:feel|am|was|had|love|like|hate)|today was|my day|good morning)\b"
 )
 _ASKING = re.compile(
     r"\b(?:(?:can|could|would|will) you|do you know|please|remind|tell me|i(?:'d| would) like)\b"
@@ -30,12 +39,14 @@ def for_training(folder: Path) -> list[Example]:
 
 
 def clinc(folder: Path) -> Iterator[Example]:
-    """Small talk and remarks about the assistant itself are left out: a person could as well be meant."""
+    """Small talk that suits a person counts as talk among people. The rest of it is left out."""
     domains = json.loads((folder / "clinc150/domains.json").read_bytes())
     unclear = {*domains["small_talk"], *domains["meta"]} - {"tell_joke", "fun_fact"}
     for rows in json.loads((folder / "clinc150/data_full.json").read_bytes()).values():
         for text, intent in rows:
-            if intent not in unclear:
+            if intent in _PERSONAL_INTENTS:
+                yield Example(lines=(Line("user", text),), kinds=AMONG_PEOPLE, source="clinc150")
+            elif intent not in unclear:
                 yield Example(lines=(Line("user", text),), kinds=REQUEST, source="clinc150")
 
 
@@ -51,19 +62,21 @@ def slurp(folder: Path) -> Iterator[Example]:
 
 
 def taskmaster(folder: Path) -> Iterator[Example]:
-    """The customer's turns, with Hoshi as the one who takes the order."""
+    """The customer's turns, with Hoshi taking the order; and the server's, as a person's to a customer."""
     for dialogue in json.loads((folder / "taskmaster4/data_00.json").read_bytes()):
         lines: tuple[Line, ...] = ()
         for turn in dialogue["utterances"]:
             lines += (Line("user" if turn["speaker"] == "user" else HOSHI, turn["text"]),)
             if turn["speaker"] == "user" and (len(lines) == 1 or "?" in lines[-2].text):
                 yield Example(lines=lines, kinds=REQUEST, source="taskmaster4")
+            elif turn["speaker"] != "user":
+                yield Example(lines=(Line("server", turn["text"]),), kinds=AMONG_PEOPLE, source="taskmaster4")
 
 
 def ubuntu_irc(folder: Path) -> Iterator[Example]:
     for path in sorted(folder.glob("ubuntu-irc/*/*.raw.txt")):
         rows = map(_IRC_LINE.fullmatch, path.read_text(encoding="utf-8", errors="replace").splitlines())
-        lines = [Line(*row.groups()) for row in rows if row and not _IRC_BOTS.match(row[1])]
+        lines = [Line(row[1], row[2]) for row in rows if row and not _IRC_BOTS.match(row[1])]
         yield from _among_people([line for line in lines if not line.text.startswith("!")], "ubuntu-irc")
 
 

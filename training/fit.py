@@ -12,29 +12,34 @@ from hoshi.judges.embedded.lexicon import Lexicon
 from hoshi.judges.embedded.network import Kind
 from training.augment import Augmenter
 from training.examples import Example
+from training.glosses import Glossary
 from training.network import Batch, Student
 
-EPOCHS = 10
+EPOCHS = 40
 BATCH = 128
+DECAY = 1.5e-4  # the share of each weight lost in a step at the peak rate
+# Peak learning rates: the usual one, and those of layers whose rows are seldom touched.
+RATE, RATES = 3e-3, {"pieces": 1e-2, "grams": 5e-2, "linear": 1e-2}
 # Each epoch sees every family example, and for each of them this many from a corpus.
-SHARES = {"clinc150": 0.15, "slurp": 0.15, "taskmaster4": 0.02, "ubuntu-irc": 0.4}
-TEMPERATURE, LEAN = 1.3, 0.0
+SHARES = {"clinc150": 0.12, "slurp": 0.08, "taskmaster4": 0.02, "ubuntu-irc": 0.15}
+TEMPERATURE = 1.15  # calibrates the probabilities; chosen on held-out files
 
 
 def fit(family: list[Example], public: list[Example], lexicon: Lexicon, weights: Path, seed: int) -> None:
     torch.set_num_threads(1)
     torch.manual_seed(seed)
     random = Random(seed)
-    augmenter = Augmenter(family, random)
+    augmenter = Augmenter(family, Glossary(lexicon), random)
     by_source = defaultdict(list)
     for example in public:
         by_source[example.source].append(example)
 
     student = Student(lexicon, len(describe(family[0].scene(), lexicon).situation))
-    tables = [student.pieces.weight, student.grams.weight]
-    layers = [each for each in student.parameters() if all(each is not table for table in tables)]
-    groups = [{"params": layers, "peak": 3e-3}, {"params": tables, "peak": 1e-2}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
+    groups = []
+    for name, layer in student.named_children():
+        peak = RATES.get(name, RATE)
+        groups.append({"params": layer.parameters(), "peak": peak, "weight_decay": DECAY / peak})
+    optimiser = torch.optim.AdamW(groups, fused=True)
     for epoch in range(EPOCHS):
         examples = list(family)
         for source, pool in by_source.items():
@@ -45,12 +50,10 @@ def fit(family: list[Example], public: list[Example], lexicon: Lexicon, weights:
             done = (epoch + step / len(batches)) / EPOCHS
             for group in optimiser.param_groups:
                 group["lr"] = group["peak"] * min(done * 20, 1 - done)
-            with torch.autocast("cpu", torch.bfloat16):
-                scores = student(batch)
             optimiser.zero_grad()
-            _loss(scores, allowed).backward()
+            torch.autograd.backward([_loss(scores, allowed) for scores in student(batch)])
             optimiser.step()
-    student.export(weights, TEMPERATURE, LEAN)
+    student.export(weights, TEMPERATURE)
 
 
 def _batches(
@@ -70,4 +73,5 @@ def _loss(scores: torch.Tensor, allowed: torch.Tensor) -> torch.Tensor:
     logs = scores.log_softmax(dim=1)
     ours = torch.arange(len(Kind)) <= Kind.STEER
     side = ours == (allowed & ours).any(dim=1, keepdim=True)
-    return -sum(logs.masked_fill(~each, -1e4).logsumexp(dim=1) for each in (allowed, side)).mean()
+    of_kind, of_side = (logs.masked_fill(~each, -1e4).logsumexp(dim=1) for each in (allowed, side))
+    return -(of_kind + of_side).mean()

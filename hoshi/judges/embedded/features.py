@@ -11,8 +11,6 @@ from hoshi.core.decisions import Scene
 from hoshi.judges.embedded.lexicon import Lexicon, Reading, Vector, is_han
 from hoshi.judges.embedded.spelling import NAME, words
 
-TOPIC = 16  # how many leading dimensions of a context line's gist are shown
-
 
 @dataclass(frozen=True, slots=True)
 class Features:
@@ -24,14 +22,12 @@ def describe(scene: Scene, lexicon: Lexicon) -> Features:
     message, earlier = scene.message, scene.earlier
     text = lexicon.read(message.text, scene.name)
     facts = _naming(scene, text)
-    topics = []
 
     def relate(other: str | None) -> None:
         """How the message stands to another text. An absent one is all zeros."""
         reading = lexicon.read(other or "", scene.name)
         likeness = float(text.gist @ reading.gist)
         facts.extend((other is not None, reading.asks, NAME in reading.words, likeness))
-        topics.append(reading.gist[:TOPIC])
 
     hoshi = other = own = None  # the latest line of each kind, as an index
     spoke_last = answered_speaker = False
@@ -67,7 +63,7 @@ def describe(scene: Scene, lexicon: Lexicon) -> Features:
         replied is not None and _same_speaker(replied, message),
         log1p(len(text.rows)) / 3,
     )
-    return Features(text, np.concatenate((np.array(facts, np.float32), *topics)))
+    return Features(text, np.array(facts, np.float32))
 
 
 def _naming(scene: Scene, text: Reading) -> list[float]:

@@ -47,8 +47,9 @@ class EmbeddedJudge:
 
     def _corrected(self, for_hoshi: float, text: Reading, scene: Scene) -> float:
         """Pull the probability towards what the family said of nearly the same message."""
+        ours = set(text.grams)
         for correction in scene.corrections:
-            ours, theirs = set(text.grams), set(self._lexicon.read(correction.text, scene.name).grams)
+            theirs = set(self._lexicon.read(correction.text, scene.name).grams)
             shared = len(ours & theirs) / len(ours | theirs)
             if shared > ALIKE_FROM:
                 pull = CORRECTION_WEIGHT * _share(shared - ALIKE_FROM, ALIKE_FULLY - ALIKE_FROM)

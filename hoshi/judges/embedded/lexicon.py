@@ -1,4 +1,4 @@
-"""Word pieces in eight languages, each with a vector of meaning, and how a text breaks into them."""
+"""Words and pieces of words, each with a vector of meaning, and how a text breaks into them."""
 
 from bisect import bisect_left
 from collections.abc import Callable
@@ -18,7 +18,7 @@ Vector = NDArray[np.float32]
 WORD_START = "▁"
 LONGEST_PIECE = 16
 MOST_PIECES = 48
-BUCKETS = 1 << 15  # rows of the tables that are looked up by hash
+BUCKETS = 1 << 16  # rows of the tables that are looked up by hash
 
 
 def key(piece: str) -> int:
@@ -78,7 +78,7 @@ class Lexicon:
         if self._row(WORD_START + word) is None and resembles(word, name):
             word = NAME
         edged = f"<{word}>"
-        runs = [edged, *(edged[i : i + 4] for i in range(len(edged) - 3))]
+        runs = [edged, *(edged[i : i + n] for n in (3, 4) for i in range(len(edged) - n + 1))]
         return Word(word, self._pieces(WORD_START + word), tuple(key(run) % BUCKETS for run in runs))
 
     def _pieces(self, rest: str) -> tuple[int, ...]:

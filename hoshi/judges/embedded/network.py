@@ -8,6 +8,9 @@ import numpy as np
 from hoshi.judges.embedded.features import Features
 from hoshi.judges.embedded.lexicon import BUCKETS, Lexicon, Vector
 
+# The widest product is done in strips. Whole, it wakes BLAS's threads, which costs more than the sum itself.
+STRIPS = 16
+
 
 class Kind(IntEnum):
     """What a message can be. The network gives each a probability."""
@@ -27,6 +30,7 @@ class Network:
         self._lexicon = lexicon
         with np.load(path) as file:
             self._weights = {name: file[name] for name in file.files}
+        self._phrase = np.stack(np.hsplit(self._weights.pop("phrase"), STRIPS))
 
     def chances(self, features: Features, *, busy: bool) -> list[float]:
         """One probability for each `Kind`."""
@@ -38,17 +42,12 @@ class Network:
             dtype=np.float32,
         )
         pieces = pieces @ w["mix"]
-        phrases = np.maximum(_with_neighbours(pieces) @ w["phrase"] + w["phrase_bias"], 0)
-        grams = w["grams"].take(text.grams, axis=0).sum(axis=0, dtype=np.float32) / len(text.grams) ** 0.5
-        summary = (
-            phrases.max(axis=0),
-            phrases.sum(axis=0) / len(rows),
-            phrases[1],
-            grams,
-            features.situation,
-        )
+        strips = _with_neighbours(pieces) @ self._phrase
+        phrases = np.maximum(strips.swapaxes(0, 1).reshape(len(rows), -1) + w["phrase_bias"], 0)
+        summary = (phrases.max(axis=0), phrases.sum(axis=0) / len(rows), phrases[1], features.situation)
         hidden = np.maximum(np.concatenate(summary) @ w["hidden"] + w["hidden_bias"], 0)
-        scores = hidden @ w["out"] + w["out_bias"]
+        grams = w["grams"].take(text.grams, axis=0).sum(axis=0, dtype=np.float32) / len(text.grams) ** 0.5
+        scores = np.concatenate((hidden, grams, text.gist, features.situation)) @ w["out"] + w["out_bias"]
         if not busy:
             scores[Kind.STEER] = -np.inf
         odds: list[float] = np.exp(scores - scores.max()).tolist()

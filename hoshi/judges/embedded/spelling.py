@@ -1,4 +1,4 @@
-"""Text as plain words: no case, no accents, no punctuation but the question mark, and one word for the name."""
+"""Text as plain words: no case or accents, no punctuation but the question mark, one word for the name."""
 
 import re
 import unicodedata
