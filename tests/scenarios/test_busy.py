@@ -336,3 +336,12 @@ async def test_noting_a_direct_request_is_put_in_words_where_reactions_are_off(f
     family.claude.script([call("note", text="passports"), call("stay_silent")], call("stay_silent"))
     await family.say(family.ben, "Hoshi, sometime check the passports")
     assert family.group.texts == ["Noted for later, in /notebook."]
+
+
+async def test_a_note_leaves_the_notebook_when_it_is_handed_off(family):
+    note, brief = road("note", "campsites", text="campsites"), road("hand_off", "campsites", brief="Compare.")
+    family.claude.respond = foreground(note, "Planned.", brief, "", background=Reply("Soon.", held=True))
+    step = await busy(family)
+    request = await family.say(family.ines, "Hoshi, compare campsites")
+    await release(family, step)
+    assert request.reactions == ["🤝"] and family.store.notebook.count() == 0

@@ -111,8 +111,7 @@ class Desk:
         # Each separate question gets its own answer, so one that is still open gets its own turn.
         for request in in_hand:
             if not request.steers:
-                note = f"{request.note} {say('turn.seen_before')}".strip()
-                self._store.requests.update(request, fate=Fate.WAITING, job=None, note=note)
+                self._put_back(request, say("turn.seen_before"))
         if self.job.steps and (steps_post := self._store.messages.get(self.job.steps_post)):
             self.house.edit(steps_post, Post(checklist(self.job.steps) + "\n" + scope.words("work.finished")))
         self.change(receipts=(), steps=(), answered=True)
@@ -125,32 +124,21 @@ class Desk:
         # A job that wrote something was wanted, whatever the gate made of it.
         told = asked or bool(visible(done) or (done and not self.job.answered))
         if told:
-            lines = [
-                scope.words(f"work.{reason}"),
-                *([scope.words("work.already_done")] if visible(done) else []),
-            ]
-            post_with_receipts(self.house, scope, Post("\n".join(lines)), done)
+            lines = (reason, "already_done") if visible(done) else (reason,)
+            text = "\n".join(scope.words(f"work.{line}") for line in lines)
+            post_with_receipts(self.house, scope, Post(text), done)
         for request in (*self.in_hand(), *self.waiting()):
-            message = self._store.messages[request.message]
-            words = self.house.scope(message).words
+            leads = request.message == self.job.message and request.fate is Fate.IN_HAND
             if request.turn is not TurnKind.ASKED:
-                again = reason == "model_down" and not (told and request.message == self.job.message)
-                self._retry_or_leave(request, done, retry=again)
+                self._retry_or_leave(request, done, retry=reason == "model_down" and not (told and leads))
             elif not asked:  # it only happened to be behind something that nobody asked for
-                self._store.requests.update(request, fate=Fate.WAITING, job=None)
-            elif request.message == self.job.message and request.fate is Fate.IN_HAND:
+                self._put_back(request)
+            elif leads:
                 self.settle(request, Fate.FAILED)
                 if request.from_notebook:  # nobody is there to ask again
-                    note = Note(
-                        chat=message.chat, topic=message.topic, message=message.id, text=request.from_notebook
-                    )
-                    self._store.notebook.add(replace(note, parked=True))
-            elif reason not in _LASTING:
-                park_request(self.house, self._marks, request)
-                self.house.reply(message, Post(words("work.parked_one")))
+                    self._store.notebook.add(_parked(request, self._store.messages[request.message]))
             else:
-                self.settle(request, Fate.FAILED)
-                self.house.reply(message, Post(words(f"work.{reason}")))
+                self._disappoint(request, reason)
 
     def abandon(self) -> list[Request]:
         """For a stop. Returns the requests that were separate from the job, and so are still owed."""
@@ -170,18 +158,31 @@ class Desk:
                 self._store.notebook.update(note, after_job=None, due=due, parked=not finished)
         self._store.jobs.delete(self.job.id)
 
+    def _disappoint(self, request: Request, reason: str) -> None:
+        message = self._store.messages[request.message]
+        if reason in _LASTING:
+            self.settle(request, Fate.FAILED)
+        else:
+            park_request(self.house, self._marks, request)
+        line = f"work.{reason}" if reason in _LASTING else "work.parked_one"
+        self.house.reply(message, Post(self.house.scope(message).words(line)))
+
     def _retry_or_leave(self, request: Request, done: list[Receipt], *, retry: bool) -> None:
         due = self.house.clock.now() + _RETRY_AFTER
-        if retry and request.turn is TurnKind.FAILED_OPEN and due - request.at < _FRESH_FOR:
-            notes = [request.note]
-            if done and request.fate is Fate.IN_HAND:  # some of it may have been done for this one
-                notes.append(say("turn.seen_before"))
-                if shown := visible(done):
-                    notes += [say("turn.done_so_far"), *(quoted(receipt.text) for receipt in shown)]
-            note = " ".join(notes).strip()
-            self._store.requests.update(request, fate=Fate.WAITING, job=None, due=due, note=note)
-        else:
+        if not (retry and request.turn is TurnKind.FAILED_OPEN and due - request.at < _FRESH_FOR):
             self.settle(request, Fate.LEFT_ALONE)
+        elif done and request.fate is Fate.IN_HAND:  # some of it may have been done for this one
+            changes = (quoted(receipt.text) for receipt in visible(done))
+            self._put_back(
+                replace(request, due=due), say("turn.seen_before"), say("turn.done_so_far"), *changes
+            )
+        else:
+            self._put_back(replace(request, due=due))
+
+    def _put_back(self, request: Request, *notes: str) -> None:
+        """It gets a turn of its own."""
+        note = " ".join((request.note, *notes)).strip()
+        self._store.requests.update(request, fate=Fate.WAITING, job=None, due=request.due, note=note)
 
     def _open(self) -> list[Request]:
         return self._store.requests.open(self.job.place)
@@ -192,11 +193,9 @@ def park_request(house: House, marks: Gestures, request: Request) -> Note:
     message = house.store.messages[request.message]
     house.store.requests.update(request, fate=Fate.NOTED, marked=False)
     marks.mark(message, gestures.NOTED)
-    note = Note(
-        chat=request.chat,
-        topic=request.topic,
-        message=message.id,
-        text=request.from_notebook or gist(message),
-        parked=True,
-    )
-    return house.store.notebook.add(note)
+    return house.store.notebook.add(_parked(request, message))
+
+
+def _parked(request: Request, message: Message) -> Note:
+    text = request.from_notebook or gist(message)
+    return Note(chat=request.chat, topic=request.topic, message=message.id, text=text, parked=True)

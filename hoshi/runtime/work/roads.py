@@ -43,17 +43,13 @@ class Roads:
         return Result(say("turn.ok"))
 
     def reply(self, scope: Scope, message: int, text: str) -> Result:
-        notes = self._store.notebook.where(chat=scope.chat.id, message=message, promised=False)
-        noted = self._store.requests.where(message=message, fate=Fate.NOTED) if notes else []
-        requests = self._requests(message) or [replace(request, marked=True) for request in noted]
+        requests = self._take_up(scope, message)
         if not requests or is_blank(text):
             raise Refused("work.not_in_hand")
         if unbacked_claim(self._desk, text):
             raise Refused("work.nothing_was_set")
         self._house.reply(self._store.messages[message], Post(markdown=text))
         self._settle(requests, Fate.ANSWERED)
-        for note in notes:
-            self._store.notebook.delete(note.id)
         return Result(say("turn.ok"))
 
     def hand_off(self, scope: Scope, brief: str, message: int | None = None) -> Result:
@@ -67,7 +63,7 @@ class Roads:
         )
         task = self._store.jobs.add(task)
         self._launch(task)
-        self._settle(self._requests(source), Fate.HANDED_OFF)
+        self._settle(self._take_up(scope, source), Fate.HANDED_OFF)
         return Result(say("turn.task_started", id=task.id), (Receipt("", f"task {task.id}"),))
 
     def note(
@@ -158,6 +154,16 @@ class Roads:
         if task is None or not task.brief:
             raise Refused("core.gone")
         return task
+
+    def _take_up(self, scope: Scope, message: int) -> list[Request]:
+        """That message's requests: those in hand, or else those in the notebook, which they now leave."""
+        notes = self._store.notebook.where(chat=scope.chat.id, message=message, promised=False)
+        if (in_hand := self._requests(message)) or not notes:
+            return in_hand
+        for note in notes:
+            self._store.notebook.delete(note.id)
+        noted = self._store.requests.where(message=message, fate=Fate.NOTED)
+        return [replace(request, marked=True) for request in noted]
 
     def _requests(self, message: int) -> list[Request]:
         return [request for request in self._desk.in_hand() if request.message == message]
