@@ -42,7 +42,10 @@ AND = r"(?:\s*[,&/]\s*(?:and |y )?| and | y )"
 EVERY = r"(?:every|each|cada|tod[oa]s l[oa]s)"
 ON = r"(?:(?:starting on|starting|beginning|from|on|by|for|para|desde|a partir del?|empezando|del?) )?"
 NEXT = r"(?:next|proxim[oa]|siguiente)"
-AT = r"(?:(?:at (?:about |around )?|@\s*|around |by |(?:a eso de|sobre|para|a) las? |a las?))"
+AT = (
+    r"(?:(?:starting )?at (?:about |around )?|@\s*|around |by "
+    r"|(?:a eso de|a partir de|empezando a|como a|sobre|para|a) las? |a las?)"
+)
 HALF = r"(?:\s*[ap]\.?\s?m\b\.?)"
 DAY = r"(?:\d{1,2}(?:st|nd|rd|th|o)?|first|primero)"
 AMOUNT = rf"(?:\d{{1,6}}(?:[.,]\d{{1,2}})?|\b(?:{any_of(NUMBERS)}|an?|un|a couple(?: of)?|un par de)\b)"
@@ -120,13 +123,15 @@ def _after(found: Match, before: Phrase) -> Phrase | None:
 # Times of day
 
 _TIME = (
-    rf"(?:(?:a )?(?P<lead>half|quarter|{NUMBER}(?= past| to (?![a-z]))|{any_of(NUMBERS)}) (?P<way>past|to) )?"
+    rf"(?:(?:al? |un )?(?P<lead>half|quarter|cuarto|{NUMBER}(?= past| to (?![a-z]))|{any_of(NUMBERS)})"
+    r" (?P<way>past|to|(?<=cuarto\s)para\slas?) )?"
     rf"(?P<hour>\d{{1,2}}|{any_of(NUMBERS)})"
     r"(?:(?P<mark>[:.h])(?P<minute>\d\d)(?::(?P<second>\d\d))?|(?P<packed>\d\d)(?=\s?[ap]m)"
     rf"| (?P<sign>y|menos) (?P<tail>media|cuarto|{NUMBER})(?! de la|{HALF}|[:.]\d|\d)"
     rf"| (?P<sign2>y|menos) (?P<tail2>media|cuarto|{any_of(NUMBERS)}|[1-5][05])"
     r"| (?P<spoken>fifteen|thirty|forty[\s-]five))?"
-    rf"(?P<clock>\s?h(?:rs?|s)?\b| horas\b| o'?clock| en punto)?(?P<half>{HALF})?{END}"
+    rf"(?P<clock>\s?h(?:rs?|s)?\b| horas\b| o'?clock| en punto)?(?P<half>{HALF}|(?<=\d)[ap])?"
+    rf"(?P<ish>[\s-]?ish)?{END}"
 )
 _MIDDLES = {"noon": 12, "midday": 12, "mediodia": 12, "midnight": 24, "medianoche": 24}
 
@@ -148,16 +153,17 @@ def _hour(found: Match) -> Hour | None:
         if _number(extra) > 59 or minute:
             return None
         minute = _number(extra)
-        if found["way"] == "to" or "menos" in (found["sign"], found["sign2"]):
+        if found["way"] not in (None, "past") or "menos" in (found["sign"], found["sign2"]):
             hour, minute = (hour - 1) % 24 if exact else hour - 1 or 12, (60 - minute) % 60
     return Hour(hour, minute, exact, int(found["second"] or 0))
 
 
 def _plainly_a_time(found: Match) -> bool:
-    spoken = found["way"] == "past" or found["lead"] == "quarter"
+    spoken = found["way"] == "past" or found["lead"] in ("quarter", "cuarto") or found["ish"]
     followed = compiled(rf" (?:in the|de la|at) {PART}").match(found.string, found.end())
     clock = found["clock"] and "horas" not in found["clock"]
-    return bool(found["half"] or found["mark"] in (":", "h") or clock or spoken or followed)
+    half = "m" in (found["half"] or "")  # "4a" may be a flat, and "5p" a price
+    return bool(half or found["mark"] in (":", "h") or clock or spoken or followed)
 
 
 def times_at(text: str, start: int, before: Phrase, *, alone: bool) -> tuple[Phrase, int] | None:
@@ -323,6 +329,12 @@ def _lasting(found: Match, before: Phrase) -> Phrase | None:
 
 
 _LENGTHS = rf"{LENGTH}(?:(?:{AND}|\s*){LENGTH}){{0,2}}"
+_SET_LENGTHS = {
+    "a fortnight": Phrase(shift=Span(2, Unit.WEEK)),
+    "hora y media": Phrase(elapsed=timedelta(minutes=90)),
+    "tres cuartos de hora": Phrase(elapsed=timedelta(minutes=45)),
+    "three quarters of an hour": Phrase(elapsed=timedelta(minutes=45)),
+}
 _THE = r"(?:the |el dia |el |dia )?"
 _YEAR = r"(?:,? (?:de |del )?(?P<year>20\d\d))?"
 _OF_THE_MONTH = r"(?: (?:of the month|del mes|de mes)(?! que viene| proximo))"
@@ -334,7 +346,7 @@ CLAUSES: tuple[tuple[str, Meaning], ...] = (
         _after,
     ),
     (
-        rf"(?:at |al |a la |a )?({any_of(_MIDDLES)})",
+        rf"(?:{AT}|al |a )?(?:12(?::00)?\s*)?({any_of(_MIDDLES)})",
         lambda found, before: Phrase(hours=(Hour(_MIDDLES[found[1]]),)),
     ),
     (rf"(?:in the|at|por la|de la|en la|a la|del|de) (?P<part>{any_of(PARTS)})s?|(?P<bare>{PART})s?", _part),
@@ -348,9 +360,14 @@ CLAUSES: tuple[tuple[str, Meaning], ...] = (
     ),
     (
         rf"{ON}(?:the |el |este |this )?(?:coming )?(?P<next>{NEXT} )?(?P<day>{WEEKDAY})"
-        r"(?P<coming> que viene| proximo)?",
+        r"(?:(?<!day)(?<![eo]s)(?<![dg]o)\.(?=\s))?(?P<coming> que viene| proximo)?",
         _weekday,
     ),
+    (
+        r"this weekend|(?:on|at|over) the weekend|(?:este|el) (?:finde|fin de semana)(?! que viene| proximo)",
+        lambda found, before: None if before.repeats else Phrase(weekend=True),
+    ),
+    (rf"(?:in|en|dentro de) ({any_of(_SET_LENGTHS)})", lambda found, before: _SET_LENGTHS[_spaced(found[1])]),
     (
         rf"{ON}(?:of )?(?:la )?(?:{NEXT} (?:week|semana)|semana (?:que viene|proxima))",
         lambda found, before: Phrase(next_week=True),

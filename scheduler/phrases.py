@@ -58,8 +58,10 @@ class Phrase:
     weekday: int | None = None
     not_today: bool | None = None  # "next Friday"
     next_week: bool | None = None
+    weekend: bool | None = None  # "this weekend"
     hours: tuple[Hour, ...] | None = None
     part: Part | None = None
+    hint: Part | None = None  # what the task suggests, as in "at 8 dinner"
     zone: str | None = None
     offset: timedelta | None = None  # from UTC, in an ISO time
 
@@ -75,7 +77,7 @@ class Phrase:
     @property
     def dated(self) -> bool:
         said = (self.elapsed, self.shift, self.days_ahead, self.dates, self.weekday, self.next_week)
-        return any(slot is not None for slot in said)
+        return any(slot is not None for slot in (*said, self.weekend))
 
     @property
     def timed(self) -> bool:
@@ -108,7 +110,8 @@ class Phrase:
 
 
 _RIVALS = (
-    {"elapsed", "shift", "days_ahead", "dates", "next_week"},
+    {"elapsed", "shift", "days_ahead", "dates", "next_week", "weekend"},
+    {"weekend", "weekdays"},
     *({"elapsed", other} for other in ("hours", "part", "weekday", "weekdays")),
     {"until", "lasting", "count"},
 )

@@ -1,6 +1,6 @@
 """Sets a phrase against the moment at which it was said, and gets a schedule or one question."""
 
-from calendar import monthrange
+from calendar import SATURDAY, monthrange
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from itertools import islice
@@ -35,13 +35,15 @@ def plan(phrase: Phrase, said: datetime, zone: str) -> Plan:
             raise Unclear(Doubt.TOO_FAR)
     if (phrase.elapsed or timedelta()).days > MAX_YEARS * 365 or (phrase.count or 0) > MAX_COUNT:
         raise Unclear(Doubt.TOO_FAR)
+    open_hours = phrase.part is None and any(not hour.exact and hour.hour < 7 for hour in phrase.hours or ())
+    if phrase.hint:
+        phrase, open_hours = replace(phrase, part=phrase.hint), True
     if phrase.repeats:
         schedule = _ended(_series(phrase, now, zone), phrase, now)
     elif phrase.ends or phrase.monthdays or len(phrase.hours or ()) > 1:
         raise Unclear(Doubt.UNREAD)
     else:
         schedule = Schedule(_once(phrase, now), zone)
-    open_hours = phrase.part is None and any(not hour.exact and hour.hour < 7 for hour in phrase.hours or ())
     return Plan(schedule, guessed=open_hours)
 
 
@@ -74,6 +76,15 @@ def replan(old: Schedule, due: datetime | None, phrase: Phrase, said: datetime) 
         hours = (Hour(last.hour, last.minute),) if repeat.step else None
         kept = replace(kept, until=Phrase(dates=(Date(last.day, last.month, last.year),), hours=hours))
     return plan(phrase.over(kept), said, old.zone)
+
+
+def days_named(phrase: Phrase, now: datetime) -> tuple[date, int]:
+    """The first day of "Friday", "this weekend" or "next week", and how many days that is."""
+    if phrase.repeats or (day := _day(phrase, now)) is None:
+        raise Unclear(Doubt.UNREAD)
+    if phrase.weekday is None and phrase.next_week:
+        return day - day.weekday() * _DAY, 7
+    return day, 7 - day.weekday() if phrase.weekday is None and phrase.weekend else 1
 
 
 def _seconds(unit: Unit) -> int:
@@ -120,7 +131,7 @@ def _once(phrase: Phrase, now: datetime) -> datetime:
     today = now.date()
     if phrase.offset is not None and day:
         return datetime.combine(day, _clock(hour), timezone(phrase.offset)).astimezone(UTC)
-    if phrase.hours is None and phrase.part is None and phrase.shift and day:
+    if phrase.hours is None and phrase.part is None and phrase.weekday is None and phrase.shift and day:
         return instant(day, now.time().replace(microsecond=0), _zone(now))
 
     candidates = [_at(day or today, hour, now)]
@@ -161,6 +172,8 @@ def _day(phrase: Phrase, now: datetime) -> date | None:
     elif phrase.shift or phrase.next_week:
         day = today + _delta(phrase.shift or Span(1, Unit.WEEK))
         return day if weekday is None else day + (weekday - day.weekday()) * _DAY
+    elif phrase.weekend and weekday is None:
+        days = [today + max(SATURDAY - today.weekday(), 0) * _DAY]
     elif weekday is not None:
         ahead = (weekday - today.weekday()) % 7 or (7 if phrase.not_today else 0)
         days = [today + ahead * _DAY]
@@ -249,6 +262,11 @@ def _series(phrase: Phrase, now: datetime, zone: str) -> Schedule:
     return Schedule(first, zone, repeat)
 
 
+def _only_a_date(phrase: Phrase) -> bool:
+    """A model writes "until 8 March" as 2027-03-08T00:00."""
+    return bool(phrase.dates) and phrase.hours == (Hour(0),)
+
+
 def _ended(schedule: Schedule, phrase: Phrase, now: datetime) -> Schedule:
     assert schedule.repeat
     start = schedule.first.astimezone(now.tzinfo)
@@ -257,7 +275,7 @@ def _ended(schedule: Schedule, phrase: Phrase, now: datetime) -> Schedule:
     elif phrase.lasting:
         counted_from = schedule.first if phrase.lasting.unit in SECONDS else start
         until = schedule.latest((counted_from + _delta(phrase.lasting)).astimezone(UTC) - TICK)
-    elif phrase.until and phrase.until.timed:
+    elif phrase.until and phrase.until.timed and not (_only_a_date(phrase.until) and schedule.repeat.times):
         until = _once(phrase.until, now if phrase.until.dated else start)
     elif phrase.until:
         # "Until Friday" is the first Friday of the series, and takes in all of it.

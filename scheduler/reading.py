@@ -1,33 +1,64 @@
 """Finds WHEN in "WHEN WHAT" or "WHAT WHEN". Words about time that it cannot place raise `Unclear`."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
 
-from scheduler.grammar import AT, CLAUSES, END, HALF, MONTH, PART, UNIT, compiled, times_at, zone_at
+from scheduler.grammar import (
+    AT,
+    CLAUSES,
+    END,
+    HALF,
+    LENGTH,
+    MONTH,
+    NUMBER,
+    PART,
+    UNIT,
+    compiled,
+    times_at,
+    zone_at,
+)
 from scheduler.phrases import Doubt, Phrase, Unclear
-from scheduler.repeats import SECONDS
-from scheduler.vocabulary import NUMBERS, RHYTHMS, fold
+from scheduler.repeats import DAYS, SECONDS
+from scheduler.vocabulary import NUMBERS, RHYTHMS, Part, fold
 
 MAX_WHEN_WORDS = 25
 _GAP = r"[\s,]*"
 _UNTIL = r"(?:until|untill|till|til|through|ending|hasta) "
 _ME = r"(?:(?:please|por favor),? )?(?:(?:me|us|nos|everyone|recuerdame|recuerdanos),? )?"
-_TO = r"[\s,:;.–—-]*(?:(?:to|that|de que|para que|que) )?"
-_PLEASE = r"(?:,? (?:please|pls|por favor|porfa))?[\s.!?]*$"
+_TO = r"[\s,:;.–—-]*(?:(?:to|that|about(?! \d)|de que|para que|que) )?"
+_PLEASE = r"(?:,? (?:please|pls|plz|thanks|thx|por favor|porfa|gracias))?[\s.!?]*$"
 # A time after one of these is part of what to remember: "pack the bag for tomorrow".
 _OWNED = r"(?:for|about|of|from|is|are|was|the|by|para|de|del|la|es|son|sobre|until|hasta)"
 # Next to a time, these change its meaning in ways that the grammar does not know.
 _LEADS_ON = (
     r"(?:every|each|cada|except|excepto|salvo|menos|but not|until|till|hasta|starting|a partir|twice"
     rf"|ago|yesterday|ayer|[ap]\.?m|(?:next|last) {UNIT}|pasado|week|del mes|from now|y (?:medi[ao]|cuarto)"
-    rf"|(?:de|of|in|en) (?:{MONTH}|next|este mes)|(?:\w+ )?(?:times|veces) (?:a|al|per|por))\b"
+    rf"|(?:de|of|in|en) (?:{MONTH}|next|este mes)|(?:\w+ )?(?:times|veces) (?:a|al|per|por)"
+    r"|de la otra semana)\b"
     r"|(?:and|y|or|o|to|a las?) \d|[-+–]\d"
 )
 _VAGUE_TIME = (
     r"(?:after|before|early|late|from \d\w*|between|at half|(?:at )?(?:lunch|dinner|bed|tea)\s?time|day"
-    rf"|antes|despues|temprano|entre|desde|a la hora|(?:and|y) (?:por la )?{PART})\b"
+    rf"|antes|despues|temprano|entre|desde|a la hora|(?:and|y) (?:por la )?{PART}|tempranito"
+    rf"|eve|arvo|eod|end of (?:the )?day|(?:about|approx|like|tipo) \d+|{NUMBER} para las?)\b"
 )
-_MINUTES = r"(?:(?:con )?(?:00|15|30|45|ten|twenty|forty|fifty|oh)|y (?:cinco|dieci\w+|veinti\w+))\b"
+# Anywhere in WHAT, these name a time of day that the default would miss.
+_TIME_BY_HABIT = (
+    r"\b(?:(?:after|at) (?:school|work|breakfast|lunch|dinner|supper|(?:lunch|dinner|bed|tea)\s?time)$"
+    r"|^at (?:breakfast|lunch|dinner|supper)|before bed|first thing|a (?:primera|ultima) hora"
+    r"|despues (?:de (?:comer|cenar|almorzar|clase)|del (?:cole|colegio|trabajo))|antes de dormir)\b"
+)
+_NOTICE = rf"^{LENGTH} (?:before|antes)\b|{LENGTH} (?:before(?:hand)?|early|earlier|antes)\W*$"
+# WHAT that opens with one of these settles an hour that has no am or pm.
+_HINTS = (
+    (r"(?:dinner|supper|bedtime|cena|cenar)\b", range(7, 12), Part.EVENING),
+    (r"(?:wake|get up|breakfast|despertar\w*|levantar\w+|desayun\w+)\b", range(5, 7), Part.MORNING),
+)
+_MINUTES = (
+    rf"(?:(?:con )?(?:00|15|30|45|[0-5][05](?!\s*{UNIT}\b)|ten|twenty|forty|fifty|oh)"
+    r"|y (?:cinco|dieci\w+|veinti\w+))\b"
+)
 _UNKNOWN_ZONE = r"(?:[ECMP]T|[A-Z][a-z]+ time)\b"
 _LEADS_UP = (
     r"\b(?:every|each|cada|tod[oa]s l[oa]s|next|last|other|before|after|antes del?|despues del?|until|till"
@@ -96,9 +127,34 @@ def read_when(words: str, before: Phrase | None = None) -> Phrase:
     return phrase
 
 
+def read_move(words: str) -> timedelta | None:
+    """By how much words such as "an hour later" move a time that is already set."""
+    ways = r"(?P<on> (?:later|mas tarde|despues))|(?P<back> (?:earlier|sooner|mas temprano|antes))"
+    found = compiled(rf"(?P<sign>[+-])?(?P<length>.+?)(?:{ways})?").fullmatch(fold(words[:300]).strip())
+    if not found or not (found["sign"] or found["on"] or found["back"]):
+        return None
+    phrase = read_when(f"in {found['length']}")
+    length = phrase.elapsed
+    if phrase.shift and phrase.shift.unit in DAYS:
+        length = timedelta(days=phrase.shift.amount * DAYS[phrase.shift.unit])
+    if length is None or len(phrase.said()) > 1:
+        raise Unclear(Doubt.UNREAD, words)
+    return -length if found["back"] or found["sign"] == "-" else length
+
+
 def split(words: str) -> tuple[Phrase, str]:
     """WHEN, and WHAT as it was typed. WHEN stands at the start, at the end, or partly at each."""
     words = unicodedata.normalize("NFC", words).strip()
+    mention = compiled(r"@[A-Za-z]\w+[,:]? ").match(words)
+    phrase, what = _split(words[mention.end() :] if mention else words)
+    if phrase.hours and len(phrase.hours) == 1 and not (phrase.hours[0].exact or phrase.part):
+        for opening, hours, part in _HINTS:
+            if phrase.hours[0].hour in hours and compiled(opening).match(fold(what)):
+                phrase = replace(phrase, hint=part)
+    return phrase, mention[0] + what if mention and what else what
+
+
+def _split(words: str) -> tuple[Phrase, str]:
     folded = fold(words)
     please = compiled(_PLEASE).search(folded, max(len(folded) - 30, 0))
     text = _Text(folded[: please.start()] if please else folded)
@@ -136,8 +192,10 @@ def _with_trailing(text: _Text, leading: Phrase, start: int, words: str) -> tupl
             break
         if leading != Phrase() and text.owned(at) and not phrase.ends:
             break
-        if leading == Phrase() and text.owned(at):
+        if leading == Phrase() and text.owned(at) and not text.folded.startswith("by ", at):
             raise Unclear(Doubt.UNREAD if alone.timed else Doubt.NO_WHEN, words[at:])
+        if leading.dated and alone.weekend:  # "Friday plan this weekend"
+            break
         if leading.hours and alone.dated:
             if leading.dated or leading.repeats:
                 break
@@ -172,9 +230,13 @@ def _check_the_rest(text: _Text, phrase: Phrase, start: int, end: int, words: st
     begin = text.skip(_GAP, start)
     rest = text.folded[begin:end]
     steady = phrase.every is not None and phrase.every.unit in SECONDS
-    may_be_an_hour = not phrase.shift and compiled(r"(?:[01]?\d|2[0-4])(?:[0-5][05])?\b").match(rest)
+    may_be_an_hour = not phrase.shift and compiled(r"(?:[01]?\d|2[0-4])(?:[0-5][05])?[ap]?\b").match(rest)
     if not (phrase.timed or steady) and (may_be_an_hour or compiled(_STRAY_TIME).search(rest)):
         raise Unclear(Doubt.WHICH_TIME)
+    if not (phrase.timed or phrase.part or steady) and compiled(_TIME_BY_HABIT).search(rest):
+        raise Unclear(Doubt.WHICH_TIME)
+    if phrase.elapsed is None and (notice := compiled(_NOTICE).search(rest)):
+        raise Unclear(Doubt.UNREAD, words[begin + notice.start() : begin + notice.end()])
     has_day = phrase.dated or phrase.repeats
     if has_day and (phrase.timed or steady):
         return
@@ -183,5 +245,6 @@ def _check_the_rest(text: _Text, phrase: Phrase, start: int, end: int, words: st
         if found is None or text.owned(at) or at == 0:
             continue
         stray = found[0]
-        if (not has_day and (stray.dated or stray.repeats)) or (not phrase.timed and stray.timed):
+        has_hour = stray.timed or (stray.part and not phrase.part)
+        if (not has_day and (stray.dated or stray.repeats)) or (not phrase.timed and has_hour):
             raise Unclear(Doubt.UNREAD, words[at : found[1]])

@@ -60,8 +60,8 @@ UNITS = {
         Unit.HOUR: "hours hour hrs hr h horas hora",
         Unit.DAY: "days day d dias dia",
         Unit.WEEK: "weeks week wks wk w semanas semana",
-        Unit.MONTH: "months month meses mes",
-        Unit.YEAR: "years year anos ano",
+        Unit.MONTH: "months month mos mo meses mes",
+        Unit.YEAR: "years year yrs yr anos ano",
     }.items()
     for name in names.split()
 }
@@ -75,12 +75,14 @@ PARTS = {
 }
 DAYS_AHEAD = {
     **dict.fromkeys(("today", "hoy"), 0),
-    **dict.fromkeys(("tomorrow", "tomorow", "tommorow", "tommorrow", "tmrw", "tmr", "manana"), 1),
+    **dict.fromkeys(("tomorrow", "tomorow", "tommorow", "tommorrow", "manana"), 1),
+    **dict.fromkeys(("tmrw", "tmr", "tmw", "tomoz", "2moro", "2morrow", "mnn", "mnna"), 1),
     **dict.fromkeys(("day after tomorrow", "pasado manana"), 2),
 }
 RHYTHMS = {
     "hourly": (Unit.HOUR, 1),
     **dict.fromkeys(("daily", "everyday", "diario", "a diario", "diariamente"), (Unit.DAY, 1)),
+    **dict.fromkeys(("un dia si y otro no", "dia por medio", "en dias alternos"), (Unit.DAY, 2)),
     **dict.fromkeys(("weekly", "semanal", "semanalmente"), (Unit.WEEK, 1)),
     **dict.fromkeys(("fortnightly", "every fortnight"), (Unit.WEEK, 2)),
     **dict.fromkeys(("monthly", "mensual", "mensualmente"), (Unit.MONTH, 1)),

@@ -132,6 +132,36 @@ el 3 de abril a las 10 dentista | 04-03 10:00 | dentista
 el miércoles que viene a las 9 dentista | 03-03 09:00 | dentista
 el 15 pagar la luz | 03-15 09:00 | pagar la luz
 me toca la basura el jueves a las 20:00 | 03-04 20:00 | me toca la basura
+tomorrow at 8p bins | 03-02 20:00 | bins
+tomorrow go to flat 4a | 03-02 09:00 | go to flat 4a
+tomorrow 8ish bins | 03-02 08:00 | bins
+tomorrow 12 noon lunch | 03-02 12:00 | lunch
+tomorrow at 12 midnight tickets | 03-03 00:00 | tickets
+mañana al cuarto para las 8 cole | 03-02 07:45 | cole
+mañana a las 10 para las 3 niñas | 03-02 10:00 | para las 3 niñas
+friday at 8 dinner with Jo | 03-05 20:00 | dinner with Jo
+friday at 8 thaw the fish for dinner | 03-05 08:00 | thaw the fish for dinner
+friday at 8am dinner booking | 03-05 08:00 | dinner booking
+tomorrow at 6:30 wake the kids | 03-02 06:30 | wake the kids
+at 3 wake the baby | 03-01 15:00 | wake the baby
+at 7 20 min walk | 03-01 19:00 | 20 min walk
+tomorrow 8am pill 30 minutes before breakfast | 03-02 08:00 | pill 30 minutes before breakfast
+Fri. 3pm dentist | 03-05 15:00 | dentist
+mañana 8am que viene el fontanero | 03-02 08:00 | viene el fontanero
+2moro 9am dentist | 03-02 09:00 | dentist
+this weekend garage | 03-06 09:00 | garage
+este finde el domingo a las 10 limpiar | 03-07 10:00 | limpiar
+tomorrow 8am plan this weekend | 03-02 08:00 | plan this weekend
+friday plan this weekend | 03-05 09:00 | plan this weekend
+in 2 weeks on friday dentist | 03-19 09:00 | dentist
+in a fortnight haircut | 03-15 10:00 | haircut
+en hora y media horno | 03-01 11:30 | horno
+en tres cuartos de hora horno | 03-01 10:45 | horno
+pay rent by friday | 03-05 09:00 | pay rent
+call mum 5pm thanks | 03-01 17:00 | call mum
+friday say thanks | 03-05 09:00 | say thanks
+me about the vet on friday at 5 | 03-05 17:00 | the vet
+@ben tomorrow 8am bins | 03-02 08:00 | @ben bins
 """
 
 REPEATED = """
@@ -175,6 +205,9 @@ on the 1st and 15th of every month pill | 03-15 09:00, 04-01 09:00, 04-15 09:00
 first monday of every month at 8 pill | 04-05 08:00, 05-03 08:00, 06-07 08:00
 every last friday at 8 pill | 03-26 08:00, 04-30 08:00, 05-28 08:00
 every year on May 4 pill | 05-04 09:00, 05-04 09:00, 05-04 09:00
+un día sí y otro no pill | 03-02 09:00, 03-04 09:00, 03-06 09:00
+every 8 hours starting at 2pm pill | 03-01 14:00, 03-01 22:00, 03-02 06:00
+every day at 8 until 2027-03-03T00:00:00 pill | 03-02 08:00, 03-03 08:00
 cada 4 de mayo pill | 05-04 09:00, 05-04 09:00, 05-04 09:00
 """
 
@@ -219,6 +252,21 @@ every hour from 9am to 5pm stretch
 every morning and evening pill
 at 8 sat football
 tomorrow 9am Seville time call
+tomorrow 8a dentist
+tomorrow about 8 dentist
+at 7 20 leave
+tomorrow at lunch call the school
+tomorrow first thing call the school
+tomorrow eve call Jo
+tomorrow call Jo after school
+tomorrow call Jo in the evening about the car
+mañana a primera hora llamar
+mañana llamar después de comer
+mañana diez para las 8 cole
+el viernes de la otra semana veterinario
+el fin de semana que viene limpiar
+1 hour before the dentist tomorrow 3pm
+tomorrow 3pm dentist, 30 minutes before
 """
 
 

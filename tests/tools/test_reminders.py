@@ -249,3 +249,47 @@ def test_the_household_tools_stay_small(home):
         definition(tool) for module in (reminders, lists, memory) for tool in module.feature(home.house).tools
     ]
     assert len(json.dumps(tools, separators=(",", ":"))) < 3200
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("FREQ=DAILY", "daily"),
+        ("RRULE:FREQ=WEEKLY;BYDAY=MO,TH", "every mon and thu"),
+        ("FREQ=WEEKLY;INTERVAL=2;BYDAY=TU;", "every other tuesday"),
+        ("FREQ=MONTHLY;BYDAY=-1FR", "every last friday"),
+        ("FREQ=MONTHLY;BYMONTHDAY=1,15", "every 1st and 15th"),
+        ("FREQ=MONTHLY;BYMONTHDAY=-1", "monthly on the 31st"),
+        ("FREQ=HOURLY;INTERVAL=8;COUNT=3", "every 8 hours, 3 times"),
+        ("FREQ=DAILY;UNTIL=20270310", "daily until March 10"),
+        ("FREQ=DAILY;UNTIL=20270310T180000Z", "daily until March 10"),
+    ],
+)
+def test_a_rule_repeats_as_its_words_do(home, rule, words):
+    first, second = (
+        receipt(home.use("set_reminder", text=text, when="2027-03-05T08:00", repeat=repeat))
+        for text, repeat in (("one", rule), ("two", words))
+    )
+    assert first.removesuffix("one") == second.removesuffix("two")
+
+
+@pytest.mark.parametrize("rule", ["FREQ=OFTEN", "FREQ=DAILY;BYHOUR=8,20", "FREQ=WEEKLY;BYDAY=XX"])
+def test_a_rule_is_never_half_read(home, rule):
+    with pytest.raises(Refused):
+        home.use("set_reminder", text="pill", when="2027-03-05T08:00", repeat=rule)
+
+
+@pytest.mark.parametrize(
+    ("when", "moved"),
+    [
+        ("1 hour later", "Fri, Mar 5 at 18:00"),
+        ("+1 day", "Sat, Mar 6 at 17:00"),
+        ("2 weeks later", "Fri, Mar 19 at 17:00"),
+        ("30 minutes earlier", "Fri, Mar 5 at 16:30"),
+        ("media hora más tarde", "Fri, Mar 5 at 17:30"),
+        ("in 1 hour", "Mon, Mar 1 at 11:00"),
+    ],
+)
+def test_later_and_earlier_count_from_the_reminders_own_time(home, when, moved):
+    home.use("set_reminder", text="vet", when="2027-03-05T17:00")
+    assert moved in receipt(home.use("change_reminder", id=1, when=when))

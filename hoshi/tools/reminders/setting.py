@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from hoshi.core.chats import Chat
 from hoshi.core.errors import Refused
@@ -20,8 +21,9 @@ from hoshi.tools.texts import plain
 from prompts import say
 from scheduler.phrases import Doubt, Phrase, Unclear
 from scheduler.planning import Plan, plan, replan
-from scheduler.reading import read_when, split
+from scheduler.reading import read_move, read_when, split
 from scheduler.repeats import Schedule
+from scheduler.rules import read_repeat
 from scheduler.zones import zone_called
 
 MAX_REMINDERS = 1000  # pending in one chat
@@ -30,7 +32,7 @@ SHORTEST_REPEAT = timedelta(minutes=5)
 MAX_TIMES_A_DAY = 12
 GRACE = timedelta(minutes=2)  # "in 5 seconds" can pass while the model reads it, and still fires
 SAME_TIME = timedelta(minutes=1)
-_NEVER = ("none", "never", "no", "once")
+_NEVER = ("none", "never", "no", "once", "null")
 _SHOWN = 10
 
 
@@ -177,7 +179,7 @@ class Setter:
         elif base.repeat and plain(until) in _NEVER:
             base = replace(base, repeat=replace(base.repeat, until=None))
         with _asking(scope):
-            phrase = _phrase(when, repeat, until)
+            phrase = _phrase(_moved(old, when), repeat, until)
             planned = replan(base, old.due, phrase, scope.message.at)
         own_zone = old.own_zone or phrase.zone is not None
         return replace(
@@ -193,10 +195,19 @@ def _asking(scope: Scope) -> Iterator[None]:
         raise question(scope, unclear) from None
 
 
+def _moved(old: Reminder, when: str) -> str:
+    """A move such as "an hour later" counts from the reminder's time, or from now if it has fired."""
+    if old.due is None or (move := read_move(when)) is None:
+        return when
+    if old.schedule.repeat and len(old.schedule.repeat.times) > 1:
+        raise Unclear(Doubt.UNREAD, when)
+    return (old.due.astimezone(ZoneInfo(old.schedule.zone)) + move).replace(tzinfo=None).isoformat()
+
+
 def _phrase(when: str, repeat: str, until: str) -> Phrase:
-    phrase = read_when(when) if when else Phrase()
+    phrase = read_when(when) if when.strip() else Phrase()
     if repeat and plain(repeat) not in _NEVER:
-        rhythm = read_when(repeat)
+        rhythm = read_repeat(repeat)
         if not rhythm.repeats:
             raise Unclear(Doubt.UNREAD, repeat)
         if rhythm.dates and rhythm.dates[0].month is None:  # "the 31st", even if it starts on 30 April
@@ -214,7 +225,7 @@ def _drafted(
 ) -> tuple[Reminder, bool]:
     with _asking(scope):
         phrase = _phrase(when, repeat, until)
-        if not (when or phrase.repeats):
+        if not (when.strip() or phrase.repeats):
             raise Unclear(Doubt.NO_WHEN)
         if zone:
             if (known := zone_called(zone)) is None:
