@@ -111,3 +111,53 @@ def test_a_full_list_fits_its_messages_and_refuses_more(home):
     assert home.press(board, "2/").post.text.startswith("⬜ 24 x")
     with pytest.raises(Refused, match="full"):
         home.use("edit_list", add=["one more"], list="n" * 40)
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("add torch to camping", "Added to camping: torch"),
+        ("add pegs, gas to the camping list", "Added to camping: pegs, gas"),
+        ("add to camping: stove, gas", "Added to camping: stove, gas"),
+        ("camping: stove", "Added to camping: stove"),
+        ("add cake to our party list", "Added to party: cake"),
+        ("add jam to the list", "Added to shopping: jam"),
+        ("add bins to to-do", "Added to to-do: bins"),
+        ("añade pilas a la lista de la compra", "Added to shopping: pilas"),
+        ("agrega cuerda a camping", "Added to camping: cuerda"),
+        ("add tickets to Rome", "Added to shopping: tickets to Rome"),
+        ("add ham, jam, and tea", "Added to shopping: ham, jam, tea"),
+        ("add a lemon\nham", "Added to shopping: a lemon, ham"),
+        ("buy butter", "Added to shopping: butter"),
+        ("to buy add lamp", "Added to to buy: lamp"),
+        ("remove tent from camping", "Removed from camping: tent"),
+        ("quita eggs de la lista", "Removed from shopping: eggs"),
+        ("got egg", "Ticked off shopping: eggs"),
+        ("done oat", "Ticked off shopping: oat milk"),
+        ("tick tent", "Ticked off camping: tent"),
+        ("camping remove all", "Removed from camping: tent"),
+    ],
+)
+def test_the_command_reads_the_ways_that_people_put_it(home, words, said):
+    home.command("list", "add oat milk, soy milk, eggs")
+    home.command("list", "camping add tent")
+    assert receipt(home.command("list", words)) == said
+
+
+@pytest.mark.parametrize("words", ["tick milk", "tick 2", "remove eggs, ham", "beach remove all", "clear"])
+def test_the_command_does_not_guess_at_an_item(home, words):
+    home.command("list", "add oat milk, soy milk, 2 lemons, eggs")
+    with pytest.raises(Refused):
+        home.command("list", words)
+
+
+@pytest.mark.parametrize("words", ["", "all", "ver", "show camping", "our camping list"])
+def test_a_chats_only_list_is_shown_however_it_is_asked_for(home, words):
+    home.command("list", "camping add tent")
+    assert home.command("list", words).text == "⬜ tent"
+
+
+def test_clear_removes_only_what_is_ticked(home):
+    home.command("list", "add milk, eggs")
+    home.command("list", "tick milk")
+    assert receipt(home.command("list", "clear")) == "Removed from shopping: milk"

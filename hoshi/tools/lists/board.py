@@ -10,20 +10,13 @@ from hoshi.house import House
 from hoshi.house.features import Result, Scope, Tap
 from hoshi.store.lists import Item
 from hoshi.tools.lists.editing import Edit, Editor, Verb
-from hoshi.tools.lists.names import existing, in_words
+from hoshi.tools.lists.names import existing, in_words, new_name
+from hoshi.tools.lists.orders import Order, read_order
 from hoshi.tools.pages import Page, confirm, in_rows, numbers
 from hoshi.tools.texts import plain
 
 PAGE = 24
-_VERBS = {
-    **dict.fromkeys(("add", "anade", "anadir", "agrega", "agregar", "pon", "apunta"), "add"),
-    **dict.fromkeys(("tick", "tacha", "tachar", "marca", "marcar"), "tick"),
-    **dict.fromkeys(("untick", "desmarca", "desmarcar"), "untick"),
-    **dict.fromkeys(("remove", "delete", "quita", "quitar", "borra", "borrar"), "remove"),
-}
-_NAME_WORDS = 5
-# The comma of "1,5 kg" separates nothing.
-_SEPARATOR = r"[;\n，、]|(?<!\d),|,(?!\d)"
+_EVERYTHING = ("all", "everything", "todo", "todas")
 
 
 class Board:
@@ -33,11 +26,20 @@ class Board:
         self._editor = editor
 
     def command(self, scope: Scope, words: str) -> Post | Result:
-        for word in list(re.finditer(r"\S+", words))[: _NAME_WORDS + 1]:
-            if verb := _VERBS.get(plain(word[0]).rstrip(":")):
-                return self._edit(scope, words[: word.start()].strip(), verb, words[word.end() :])
-        name = existing(words, self._items.lists(scope.chat.id))
-        return self._page(scope, name, 0) if name else self._nothing_there(scope, words)
+        lists = self._items.lists(scope.chat.id)
+        order = read_order(words.strip(), lists)
+        if order.verb not in ("show", "clear"):
+            return self._edit(scope, order)
+        name = existing(order.list, lists)
+        if name is None and plain(order.list) in ("", *_EVERYTHING) and order.verb == "show" and lists:
+            name = existing("", lists) or next(iter(lists))  # its page names the others
+        if name is None:
+            return self._nothing_there(scope, order.list)
+        if order.verb == "show":
+            return self._page(scope, name, 0)
+        if not self._items.count(chat=scope.chat.id, list=name, done=True):
+            raise Refused("lists.none_ticked", list=name)
+        return self._clear(scope, name)
 
     # A button names its list by one of the items, since a name may not fit in it.
 
@@ -59,27 +61,31 @@ class Board:
 
     def clear(self, scope: Scope, argument: str) -> Tap:
         name = self._own(scope, *numbers(argument, 1)).list
-        steps = [(Verb.REMOVED, item) for item in self._items.where(chat=scope.chat.id, list=name, done=True)]
-        confirm(self._house, scope, lambda: self._editor.apply(scope, Edit(scope.chat, name, steps)))
+        confirm(self._house, scope, lambda: self._clear(scope, name))
         return Tap(post=self._page(scope, name, 0))
 
-    def _edit(self, scope: Scope, name: str, verb: str, rest: str) -> Post | Result:
-        texts = [text.strip() for text in re.split(_SEPARATOR, rest) if plain(text)]
-        if not texts:
+    def _clear(self, scope: Scope, name: str) -> Result:
+        steps = [(Verb.REMOVED, item) for item in self._items.where(chat=scope.chat.id, list=name, done=True)]
+        return self._editor.apply(scope, Edit(scope.chat, name, steps))
+
+    def _edit(self, scope: Scope, order: Order) -> Post | Result:
+        if not order.texts:
             return Post(scope.words("lists.usage"))
-        arguments: dict[str, Any] = {verb: texts}
-        edit = self._editor.work_out(scope, name, **arguments)
-        # People see no ids, so a number here can only be an item's text.
-        unmatched = edit.unmatched + [
-            text
-            for text in texts
-            if text.lstrip("#").isdecimal() and all(item.text != text for _, item in edit.steps)
-        ]
-        if unmatched:
-            raise Refused(
-                "lists.not_on_it", list=edit.name, items=clip(", ".join(dict.fromkeys(unmatched)), 200)
-            )
-        return self._editor.apply(scope, edit)
+        mentions = order.texts if order.verb == "add" else self._ids(scope, order)
+        arguments: dict[str, Any] = {order.verb: mentions}
+        return self._editor.apply(scope, self._editor.work_out(scope, order.list, **arguments))
+
+    def _ids(self, scope: Scope, order: Order) -> tuple[str, ...]:
+        """With no list named, an item that is not on the shopping list may be on another."""
+        lists = self._items.lists(scope.chat.id)
+        name = existing(order.list, lists)
+        items = self._items.where(chat=scope.chat.id, list=name) if name else []
+        anywhere = items if order.list else self._items.where(chat=scope.chat.id)
+        found = {text: _meant(text, items, anywhere) for text in order.texts}
+        if missing := [text for text, meant in found.items() if not meant]:
+            where = name or new_name(scope, clip(order.list, 40))
+            raise Refused("lists.not_on_it", list=where, items=clip(", ".join(missing), 200))
+        return tuple(f"#{item.id}" for meant in found.values() for item in meant)
 
     def _own(self, scope: Scope, id: int) -> Item:
         item = self._items.find(id=id, chat=scope.chat.id)
@@ -117,3 +123,16 @@ class Board:
             f"{other} ({count})" for other, count in self._items.lists(scope.chat.id).items() if other != name
         ]
         return scope.words("lists.others", lists=clip(", ".join(lists), 300)) if lists else ""
+
+
+def _meant(text: str, items: list[Item], anywhere: list[Item]) -> list[Item]:
+    """The one item with this text or, failing that, with these words in it."""
+    wanted = plain(text)
+    exact = [item for item in items if plain(item.text) == wanted]
+    if exact or wanted in _EVERYTHING:
+        return exact or items
+    found = [item for item in anywhere if plain(item.text) == wanted]
+    if not found and not wanted.isdecimal():  # "tick 2" does not mean "2 lemons"
+        within = re.compile(rf"(?<!\w){re.escape(wanted)}(?:e?s)?(?!\w)")
+        found = [item for item in items if within.search(plain(item.text))]
+    return found if len(found) == 1 else []

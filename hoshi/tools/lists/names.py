@@ -10,14 +10,30 @@ from hoshi.tools.texts import plain
 
 _SHOPPING = "shopping"
 _SAME_LIST = {
-    **dict.fromkeys(("", "list", "lista", "groceries", "grocery", "compra", "compras", "super"), _SHOPPING),
+    **dict.fromkeys(("", "groceries", "grocery", "compra", "compras", "super"), _SHOPPING),
     **dict.fromkeys(("supermercado", "mandado"), _SHOPPING),
     **dict.fromkeys(("to-do", "to do", "todos", "to-dos", "tasks", "tareas", "pendientes"), "todo"),
 }
 
 
+def without_list(name: str) -> str:
+    """The camping of "our camping list" and of "la lista de camping"."""
+    around = r"(?i)^(?:(?:the|my|our|la|mi) )?(?:lista del? (?:la |las |los )?)?| list$"
+    bare = re.sub(around, "", " ".join(name.split()).rstrip(".!"))
+    return "" if plain(bare) in ("list", "lista") else bare
+
+
+def says_list(name: str) -> bool:
+    return bool(re.fullmatch(r"(?:the|my|our) (?:\S+ ){0,2}list|(?:la|mi) lista(?: de.*)?", plain(name)))
+
+
+def is_usual(name: str) -> bool:
+    """The shopping or the to-do list, which people name before it exists."""
+    return _key(name) in _SAME_LIST.values()
+
+
 def _key(name: str) -> str:
-    bare = re.sub(r"^(?:the |la )?(?:lista del? (?:la |las |los )?)?| list$", "", plain(name))
+    bare = plain(without_list(name))
     return _SAME_LIST.get(bare, bare)
 
 
