@@ -133,7 +133,7 @@ async def test_a_series_is_not_moved_by_guessing(family):
         ({"title": " "}, "needs_title"),
         ({"end": "2027-03-06T09:00"}, "ends_first"),
         ({"end": "2027-03-07"}, "mixed_times"),
-        ({"repeat": "weekly"}, "bad_repeat"),
+        ({"repeat": "often"}, "bad_repeat"),
         ({"repeat": "FREQ=DAILY;INTERVAL=0"}, "bad_repeat"),
         ({"repeat": "FREQ=DAILY;UNTIL=20200101"}, "bad_repeat"),
         ({"repeat": "FREQ=SECONDLY"}, "too_dense"),
@@ -207,3 +207,42 @@ mcp.feature(family.house), brief.feature(family.house), asyncio.run(family.comma
 assert not {{"icalendar", "caldav", "mcp"}} & sys.modules.keys()
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=__file__.rpartition("tests")[0]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "period"),
+    [
+        ("friday", "Fri, Mar 5"),
+        ("el 15 de marzo", "Mon, Mar 15"),
+        ("weekend", "Sat, Mar 6 – Sun, Mar 7"),
+        ("próxima semana", "Mon, Mar 8 – Sun, Mar 14"),
+        ("month", "Mon, Mar 1 – Wed, Mar 31"),
+    ],
+)
+async def test_the_agenda_takes_a_day_or_a_period_by_name(family, words, period):
+    assert (await family.command("agenda", words)).title == f"Agenda: {period}"
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown"),
+    [
+        ({"end": "2027-03-09T23:59:59"}, "Tue, Mar 9, all day"),
+        ({"repeat": "weekly"}, "every week"),
+        ({"repeat": "FREQ=WEEKLY;UNTIL=2027-03-30"}, "until Tue, Mar 30"),
+    ],
+)
+async def test_loose_ways_to_write_a_whole_day_or_a_rule_are_read(family, asked, shown):
+    assert (await family.add("Fair", "2027-03-09T00:00:00", **asked)).receipts[0].text.endswith(shown)
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown"),
+    [
+        ({}, "Thu, Mar 18 at 17:00–18:00"),
+        ({"on": "2027-03-09", "repeat": "none"}, "Thu, Mar 18 at 17:00–18:00"),
+        ({"end": "2027-03-18"}, "Thu, Mar 18, all day"),
+    ],
+)
+async def test_a_move_to_another_day_keeps_the_time_unless_it_ends_on_a_date(family, swimming, asked, shown):
+    result = await family.call("change_event", id=1, start="2027-03-18", **asked)
+    assert shown in result.receipts[0].text

@@ -119,6 +119,9 @@ def _apply(part: Part, wish: Wish, now: datetime) -> None:
         return
     old = ics.span_of(part) if "DTSTART" in part else None
     start = wish.start or part["DTSTART"].dt
+    if old and not old.all_day and not (isinstance(start, datetime) or wish.end):
+        was = old.local(now.tzinfo or UTC).start
+        start = datetime.combine(start, was.timetz())  # "move it to Thursday" keeps the time
     all_day = not isinstance(start, datetime)
     if wish.end is None:
         usual = DAY if all_day else USUAL_LENGTH

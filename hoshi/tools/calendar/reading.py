@@ -16,9 +16,13 @@ from hoshi.tools.calendar.loading import load
 from hoshi.tools.calendar.occurrences import Occurrence
 from hoshi.tools.calendar.times import read_time
 from hoshi.tools.calendar.wording import DAY, MOST_LINES
+from scheduler.phrases import Unclear
+from scheduler.planning import days_named
+from scheduler.reading import read_when
 
 MOST_DAYS = 366
-PERIODS = {"today": (0, 1), "tomorrow": (1, 1), "week": (0, 7)}  # days from today, and how many
+_WEEKEND = ("weekend", "finde", "fin de semana")
+PERIODS = {"today": (0, 1), "tomorrow": (1, 1), "week": (0, 7), "month": (0, 31)}  # days ahead, and how many
 
 
 class Reading:
@@ -50,7 +54,7 @@ class Reading:
 
     async def command(self, scope: Scope, text: str) -> Post:
         """In private it also shows the person's groups, which is where a family's events are."""
-        ahead, days = _period(text)
+        ahead, days = _period(text, scope.now)
         chats = [scope.chat, *(self._house.store.chats.groups_of(scope.person.id) * scope.chat.private)]
         sections = []
         for chat in chats:
@@ -95,7 +99,7 @@ def _for_model(one: Occurrence, now: datetime) -> str:
     return prompts.say(f"results/calendar.{kind}", id=one.event, date=one.span.start.date(), text=text)
 
 
-def _period(text: str) -> tuple[int, int]:
+def _period(text: str, now: datetime) -> tuple[int, int]:
     plain = fold(text).strip(" .¿?¡!")
     if not text.strip():
         return PERIODS["week"]
@@ -106,4 +110,8 @@ def _period(text: str) -> tuple[int, int]:
     number = re.fullmatch(r"(\d{1,3}) ?(?:d|days?|dias?)?", plain)
     if number and 1 <= int(number[1]) <= MOST_DAYS:
         return 0, int(number[1])
-    raise Refused("calendar.agenda_usage", most=MOST_DAYS)
+    try:
+        first, days = days_named(read_when("this weekend" if plain in _WEEKEND else plain), now)
+    except Unclear:
+        raise Refused("calendar.agenda_usage", most=MOST_DAYS) from None
+    return (first - now.date()).days, days

@@ -1,8 +1,9 @@
 """Adding, changing and importing events. Each tool's slow work is prepared first, outside its transaction."""
 
 import asyncio
+import re
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 
 import prompts
@@ -130,7 +131,7 @@ class Writing:
         from hoshi.tools.calendar import edits
 
         if on and event.repeats:
-            if wish.repeat is not None:
+            if wish.repeat:
                 raise Refused("calendar.bad_repeat")
             day = read_time(on, self._house.zone(chat))
             changed, one = await asyncio.to_thread(
@@ -296,13 +297,21 @@ def _wish(
     now: datetime, title: str = "", start: str = "", end: str = "", repeat: str = "", place: str = ""
 ) -> Wish:
     assert now.tzinfo
+    first, last = (read_time(text, now.tzinfo) if text.strip() else None for text in (start, end))
+    if isinstance(first, datetime) and isinstance(last, datetime) and _fills_days(first, last):
+        first, last = first.date(), last.date()
+    rule = re.sub(r"(?<=\d)[-:](?=\d)", "", repeat.strip())  # an UNTIL written as an ISO time
     return Wish(
         title=clip(title, TEXT_LENGTH) or None,
         place=clip(place, TEXT_LENGTH) or None,
-        start=read_time(start, now.tzinfo) if start else None,
-        end=read_time(end, now.tzinfo) if end else None,
-        repeat="" if repeat.casefold() == "none" else repeat.strip() or None,
+        start=first,
+        end=last,
+        repeat="" if rule.casefold() == "none" else f"FREQ={rule}" if rule.isalpha() else rule or None,
     )
+
+
+def _fills_days(start: datetime, end: datetime) -> bool:
+    return start.time() == time() and end.time() >= time(23, 59)
 
 
 def _in_words(scope: Scope, now: datetime, wish: Wish) -> str:
