@@ -33,6 +33,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
+def _labels(buttons: Keyboard) -> set[str]:
+    return {button.label for row in buttons for button in row}
+
+
 class Screen:
     """Everything is printed as `Text`, which is never read as markup."""
 
@@ -151,7 +155,9 @@ class TerminalChannel:
         self._offer(ref, post.buttons)
 
     async def set_buttons(self, address: int, ref: int, buttons: Keyboard) -> None:
-        self._offer(ref, buttons)
+        if _labels(buttons) - _labels(self._buttons.get(ref, ())):
+            self._offer(ref, buttons)
+        self._buttons[ref] = buttons
 
     async def delete(self, address: int, ref: int) -> None:
         self._buttons.pop(ref, None)

@@ -83,3 +83,9 @@ async def test_a_colon_does_not_always_name_a_speaker(talk):
 async def test_mistakes_and_off_mode_are_explained(talk):
     shown = await talk("Ana: #9 hi", "!Done", "/mode off", "anyone there?")
     assert all(words in shown for words in ("no message #9", "no button called 'Done'", "not heard"))
+
+
+async def test_buttons_that_stay_after_a_press_are_not_printed_again(talk):
+    shown = await talk("Ana: /list add milk", "!Undo")
+    assert "undid this" in shown
+    assert shown.count("[Show the list]") == 1
