@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from babel.dates import format_skeleton
+from babel.dates import format_date
 
 LANGUAGES = ("en", "es")
 
@@ -31,8 +31,8 @@ class Words:
         return str(entry).format(**values)
 
     def day(self, day: date, *, year: bool = False) -> str:
-        noon = datetime.combine(day, time(12))
-        return str(format_skeleton("yMMMEd" if year else "MMMEd", noon, locale=self.language))
+        pattern = self("core.day_with_year" if year else "core.day")
+        return str(format_date(day, pattern, locale=self.language))
 
     def time(self, local: datetime | time) -> str:
         return f"{local:%H:%M}"

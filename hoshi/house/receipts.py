@@ -46,7 +46,7 @@ def undo(house: House, scope: Scope, argument: str) -> Tap:
     house.reply(
         scope.message, Post(scope.words("work.undone", name=scope.person.name, summary=change.summary))
     )
-    return Tap(spent=True)
+    return Tap(buttons=())  # the others lead to what is now gone
 
 
 def checklist(steps: Sequence[Step]) -> str:

@@ -33,8 +33,14 @@ def checked(tool: Tool, raw: dict[str, Any]) -> dict[str, Any]:
     """The model's arguments as the tool's annotations ask for them."""
     if tool.definition:
         return raw
+    schema = definition(tool)["input_schema"]
+    given = {}
+    for name, value in raw.items():
+        # A model may write "" for what it leaves out, and a lone value for a list of one.
+        if value is not None and (value != "" or name in schema.get("required", ())):
+            is_list = schema["properties"].get(name, {}).get("type") == "array"
+            given[name] = [value] if is_list and not isinstance(value, list) else value
     try:
-        given = {name: value for name, value in raw.items() if value is not None}
         parsed = _parameters(_function(tool)).model_validate(given)
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())

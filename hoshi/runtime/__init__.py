@@ -174,7 +174,8 @@ class Runtime:
         if said.edited and known:
             self._edited(chat, known, said)
         elif not said.edited and not known:
-            self._access.meet(chat, said.sender, said.text if said.forwarded_from is None else "")
+            own_words = parse_command(said.text).argument if command else said.text
+            self._access.meet(chat, said.sender, own_words if said.forwarded_from is None else "")
             self._take_up(chat, self._history.keep(chat, said, command=command))
 
     def _take_up(self, chat: Chat, message: Message) -> None:

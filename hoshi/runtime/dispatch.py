@@ -21,6 +21,7 @@ from hoshi.runtime.tasks import Tasks, commit
 log = logging.getLogger(__name__)
 
 _COMMAND = re.compile(r"\s*/([A-Za-z0-9_]+)(@\w+)?(?:\s+(.*))?", re.DOTALL)
+_SLIPS = {"lists": "list", "reminder": "remind", "remindme": "remind", "setting": "settings"}
 
 
 class Parsed(NamedTuple):
@@ -31,7 +32,10 @@ class Parsed(NamedTuple):
 
 def parse_command(text: str) -> Parsed:
     match = _COMMAND.fullmatch(text)
-    return Parsed(match[1].lower(), (match[3] or "").strip(), bool(match[2])) if match else Parsed()
+    if match is None:
+        return Parsed()
+    name = match[1].lower()
+    return Parsed(_SLIPS.get(name, name), (match[3] or "").strip(), bool(match[2]))
 
 
 def _apology(scope: Scope, error: Exception) -> str:

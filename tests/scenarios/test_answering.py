@@ -276,7 +276,7 @@ async def test_in_private_a_member_can_use_the_groups_list(family):
 async def test_each_person_gets_their_own_language_and_a_bare_ok_changes_nothing(family):
     await family.say(family.marisol, "ok")
     await family.say(family.marisol, "/remind mañana a las 8 basura")
-    assert "mar, 2 mar, 08:00" in family.group.last.text and family.group.last.buttons == ["↩ Deshacer"]
+    assert "martes 2 mar, 08:00" in family.group.last.text and family.group.last.buttons == ["↩ Deshacer"]
     await family.say(family.ben, "ok")
     await family.say(family.ben, "/remind gibberish")
     assert family.group.last.text.startswith("When should I remind you?")
@@ -316,3 +316,14 @@ async def test_chatter_that_sends_the_model_in_circles_is_not_tried_again(family
     await family.say(family.teo, "lol")
     await asyncio.sleep(400)
     assert len(family.claude.requests) == 12 and family.group.posts == []
+
+
+async def test_a_commands_name_says_nothing_of_its_writers_language(family):
+    await family.say(family.teo, "/remindme mañana a las 5 dentista")
+    assert "martes 2 mar" in family.group.last.text
+
+
+async def test_loosely_written_arguments_are_taken_as_meant(family):
+    family.claude.script(call("edit_list", add="milk", due="", person=None), "Added.")
+    await family.say(family.ben, "Hoshi, add milk")
+    assert [(item.text, item.due) for item in family.store.items.where()] == [("milk", None)]

@@ -34,7 +34,7 @@ def test_the_receipt_shows_the_stored_day_and_time_in_the_askers_language(home):
     assert receipt(english) == "⏰ Reminder set for Tue, Mar 2 at 08:00: bins"
     assert (
         receipt(spanish)
-        == "⏰ Recordatorio para el mar, 2 mar, 18:00, cada martes, hasta el mar, 1 jun: piano"
+        == "⏰ Recordatorio para el martes 2 mar, 18:00, cada martes, hasta el martes 1 jun: piano"
     )
     assert english.receipts[0].subject == "reminder 1"
     assert home.store.reminders[1].due == datetime(2027, 3, 2, 14, tzinfo=UTC)

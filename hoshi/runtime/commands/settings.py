@@ -17,7 +17,8 @@ from hoshi.pacing import QuietHours
 
 Changes = dict[str, object]
 _OFF = ("off", "no", "none")
-_SPANISH = {
+_OTHER_NAMES = {
+    "timezone": "zone",
     "zona": "zone",
     "idioma": "language",
     "silencio": "quiet",
@@ -70,7 +71,7 @@ def _settings(house: House, scope: Scope, argument: str) -> Post:
     if not argument:
         return _overview(house, scope.chat, scope.words)
     name, _, value = " ".join(fold(argument).split()).partition(" ")
-    name = _SPANISH.get(name, name)
+    name = _OTHER_NAMES.get(name, name)
     if name not in READERS:
         raise Refused("settings.usage")
     if name == "mode" and not house.is_admin(scope):
