@@ -32,7 +32,7 @@ async def commands(rig: Rig, scale: int) -> dict[str, Timing]:
         timings[name or line] = Timing(seconds, _children_cpu() - cpu, *rig.longest_stall(began), fault)
         return output.decode()
 
-    group = -rig.groups[0].id
+    group = rig.groups[0].id
     offered = re.findall(r"^  (\w+)  ", await run("--help"), re.MULTILINE)
     for line in ("replay --help", "health", "doctor", "stats", "stats --chart week.png", "backup copy.db"):
         await run(line)

@@ -3,17 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 
-from hoshi.agent.lines import quoted
 from hoshi.agent.model import Model
 from hoshi.core import events
-from hoshi.core.chats import Chat, Message, Mode, Role
 from hoshi.core.errors import SendError
 from hoshi.core.ports import Bench, Incident, Standing, Transcriber
 from hoshi.core.words import Words
-from hoshi.core.work import Fate, Request
 from hoshi.gate.address import Address
 from hoshi.house import House
 from hoshi.house.features import Feature
@@ -28,11 +24,11 @@ from hoshi.runtime.feedback import Feedback
 from hoshi.runtime.gestures import Gestures, attempt
 from hoshi.runtime.history import History
 from hoshi.runtime.intake import Intake
+from hoshi.runtime.reception import Reception
 from hoshi.runtime.tasks import Tasks
-from hoshi.runtime.voice import Ears, is_spoken
+from hoshi.runtime.voice import Ears
 from hoshi.runtime.work.jobs import Jobs
 from hoshi.runtime.workshop import Workshop
-from prompts import say
 
 log = logging.getLogger(__name__)
 
@@ -65,28 +61,31 @@ class Runtime:
         self._jobs = Jobs(
             house, model, features, bench, self._backlog, self._gestures, self.tasks, random or Random()
         )
-        self._workshop = workshop or self._jobs
-        self._feedback = Feedback(house, self._workshop)
-        self._controls = Controls(house)
-        self._intake = Intake(
+        workshop = workshop or self._jobs
+        self._feedback = Feedback(house, workshop)
+        controls = Controls(house)
+        intake = Intake(
             house=house,
             address=Address(house.settings.name, identity.username),
-            controls=self._controls,
+            controls=controls,
             ears=Ears(house, transcriber),
             bench=bench,
             feedback=self._feedback,
-            workshop=self._workshop,
+            workshop=workshop,
             backlog=self._backlog,
             tasks=self.tasks,
         )
         self._features = [
             *features,
-            *commands.features(house, self._workshop),
+            *commands.features(house, workshop),
             self._jobs.feature(),
             self._feedback.feature(),
             Feature(chores=[self._access.leaving]),
         ]
         self._dispatch = Dispatch(house, self.tasks, self._features)
+        self._reception = Reception(
+            self._store, self._access, self._history, controls, self._dispatch, intake, workshop
+        )
         self.commands = self._dispatch.commands.keys()
         house.on_parcel = self._courier.wake
 
@@ -104,7 +103,7 @@ class Runtime:
                 self.house.reschedule(chat)
             self._jobs.resume()
             for message in self._store.messages.undecided():
-                self._take_up(self._store.chats[message.chat], message)
+                self._reception.take_up(self._store.chats[message.chat], message)
         self._courier.resume()
         self.tasks.spawn(attempt(self.house.channel.set_menu, commands.menus()))
         for feature in self._features:
@@ -133,7 +132,7 @@ class Runtime:
     def receive(self, event: events.Event) -> None:
         match event:
             case events.Said():
-                self._said(event)
+                self._reception.said(event)
             case events.Pressed():
                 self._pressed(event)
             case events.Reacted():
@@ -159,62 +158,6 @@ class Runtime:
             person = self._store.people.get(owner)
             words = Words((person and person.language) or "en")
             self.tasks.spawn(self._gestures.say(owner, words("incidents.disk_full")))
-
-    # Messages and presses
-
-    def _said(self, said: events.Said) -> None:
-        chat = self._access.chat_for(said.room, said.sender)
-        if chat is None:
-            self._access.at_the_door(said)
-            return
-        command = self._is_command(chat, said)
-        if chat.mode is Mode.OFF and not command:
-            return
-        known = self._history.find(chat, said.room.address, said.ref)
-        if said.edited and known:
-            self._edited(chat, known, said)
-        elif not said.edited and not known:
-            own_words = parse_command(said.text).argument if command else said.text
-            self._access.meet(chat, said.sender, own_words if said.forwarded_from is None else "")
-            self._take_up(chat, self._history.keep(chat, said, command=command))
-
-    def _take_up(self, chat: Chat, message: Message) -> None:
-        if message.role is not Role.COMMAND:
-            self._intake.hear(chat, message)
-        elif self._controls.floods(message):
-            self._store.messages.update(message, pending=False, text="")
-        else:
-            self._dispatch.command(message)
-
-    def _is_command(self, chat: Chat, said: events.Said) -> bool:
-        command = parse_command(said.text)
-        if not command.name or said.forwarded_from is not None or said.sender.is_bot:
-            return False
-        return command.name in self.commands or command.names_the_bot or chat.private
-
-    def _edited(self, chat: Chat, before: Message, said: events.Said) -> None:
-        messages = self._store.messages
-        if said.text == before.text or is_spoken(before):
-            return
-        if before.role is Role.COMMAND or self._is_command(chat, said):
-            if before.role is Role.COMMAND and self._dispatch.reruns_on_edit(said.text):
-                self._dispatch.command(replace(before, text=said.text))
-            return
-        message = messages.update(before, text=said.text)
-        requests = self._store.requests.where(message=message.id)
-        if requests and requests[-1].fate is Fate.WAITING:
-            return  # it has not been read yet
-        if not self._store.requests.was_heard(message.id):
-            self._intake.hear(chat, messages.update(message, at=said.at, pending=True))
-        elif self._controls.objection(chat, replace(message, album=None)) is None:
-            note = say("turn.edited", before=quoted(before.text))
-            fresh = Request(
-                chat=chat.id, topic=message.topic, message=message.id, at=said.at, due=said.at, note=note
-            )
-            last = requests[-1]
-            self._workshop.admit(
-                replace(fresh, turn=last.turn, direct=last.direct, steers=last.fate is Fate.IN_HAND)
-            )
 
     def _pressed(self, press: events.Pressed) -> None:
         chat = self._access.chat_for(press.room, press.sender)

@@ -205,9 +205,16 @@ class Intake:
     def _await(self, message: Message, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Leave the message pending, and finish it off the receiving path."""
 
+        async def finish() -> None:
+            try:
+                await work()
+            except Exception:
+                self.backlog.decided(message)  # nothing may wait for a verdict that will not come
+                raise
+
         def begin() -> None:
             self.backlog.expect(message)
-            self.tasks.spawn(work())
+            self.tasks.spawn(finish())
 
         self.house.store.after_commit(begin)
 

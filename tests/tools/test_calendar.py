@@ -176,7 +176,9 @@ async def test_the_agenda_command_speaks_both_languages(family):
     await family.add("Night bus", "2027-03-01T22:00", end="2027-03-02T06:00")
     week = await family.command("agenda")
     assert week.text == "Mon, Mar 1\n22:00–… Night bus\n\nTue, Mar 2\n…–06:00 Night bus"
-    assert (await family.command("agenda", "Mañana", person=MARISOL)).text == "martes 2 mar\n…–06:00 Night bus"
+    assert (
+        await family.command("agenda", "Mañana", person=MARISOL)
+    ).text == "martes 2 mar\n…–06:00 Night bus"
     assert (await family.command("agenda", "3 días")).title == "Agenda: Mon, Mar 1 – Wed, Mar 3"
     for text in ("0", "999", "soon", "明天"):
         with refused("calendar.agenda_usage"):

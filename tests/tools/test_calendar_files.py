@@ -115,7 +115,7 @@ async def test_only_this_chats_files_can_be_imported(family):
 REAL = [
     ("alarm_google_future", "2024-10-01", "2024-10-31", ["10-04 20:15 event with alarms"]),
     (
-        "issue_836_do_not_quote_tzid",
+        "*do_not_quote_tzid",
         "2024-10-01",
         "2024-10-31",
         ["10-28 22:00 Anonymous Test Event for TZID"],
@@ -135,10 +135,10 @@ REAL = [
         "2019-12-31",
         ["12-25 Germany: Christmas Day", "12-26 Germany: St. Stephen's Day"],
     ),
-    ("issue_28*", "2020-04-09", "2020-04-22", ["04-09 Blue Recycle bin", "04-17 Refuse black bin"]),
+    ("*rrule_with_UTC*", "2020-04-09", "2020-04-22", ["04-09 Blue Recycle bin", "04-17 Refuse black bin"]),
     # Its UNTIL, 23:00 UTC on the 16th, is the start of the 17th in Britain.
     (
-        "issue_28*",
+        "*rrule_with_UTC*",
         "2020-09-01",
         "2020-12-31",
         [
@@ -149,7 +149,7 @@ REAL = [
         ],
     ),
     (
-        "issue_62*",
+        "*moved_event",
         "2021-11-01",
         "2022-01-31",
         ["11-26 21:30 Karaoke", "12-17 21:30 Karaoke", "01-28 21:30 Karaoke"],
