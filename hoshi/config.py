@@ -168,8 +168,8 @@ def parse(variables: Mapping[str, str]) -> Settings:
         try:
             values[attribute] = read(text)
         except ValueError:
-            shown = "" if expected in (_SECRET, _ADDRESS) else f", not {text!r}"
-            raise Problem(f"{name} must be {expected}{shown}.") from None
+            # The value is not shown, since it may be a key in the wrong place.
+            raise Problem(f"{name} must be {expected}.") from None
     judge = values.setdefault("judge", next((j for j, key in _JUDGE_KEYS.items() if key in given), "local"))
     if judge in _JUDGE_KEYS and _JUDGE_KEYS[judge] not in given:
         raise Problem(f"The {judge} judge (HOSHI_JUDGE) needs {_JUDGE_KEYS[judge]}.")

@@ -15,6 +15,7 @@ from hoshi.core.money import Usage
 log = logging.getLogger(__name__)
 
 CACHE = {"type": "ephemeral"}
+_ANTHROPIC = "https://api.anthropic.com"  # named, or the SDK would take an empty variable for an address
 _MAX_TOKENS = 8192
 _CALL_SECONDS = 90
 _WITH_RETRIES_SECONDS = 150  # the SDK obeys any Retry-After, however long
@@ -27,12 +28,14 @@ _WEB_TOOLS = (
 
 def connect(settings: Settings) -> anthropic.AsyncAnthropic:
     return anthropic.AsyncAnthropic(
-        api_key=settings.anthropic_key, base_url=settings.anthropic_url, timeout=_CALL_SECONDS
+        api_key=settings.anthropic_key, base_url=settings.anthropic_url or _ANTHROPIC, timeout=_CALL_SECONDS
     )
 
 
 def usage_of(message: Message, model: str) -> Usage:
     used = message.usage
+    if not used:  # some servers leave it out, and the call must not count as free
+        return Usage(model, input=4000, output=500)
     return Usage(
         model=model,
         input=used.input_tokens or 0,

@@ -177,6 +177,9 @@ class TerminalChannel:
     async def standing(self, address: int, person: int) -> Standing:
         return Standing.ADMIN
 
+    async def hears_groups(self) -> bool:
+        return True
+
     async def ready(self, address: int) -> None: ...
 
     async def typing(self, address: int, topic: int) -> None: ...

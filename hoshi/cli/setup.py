@@ -87,6 +87,8 @@ class Setup:
     def _check_key(self, settings: Settings) -> str:
         if not settings.anthropic_key:
             return "Skipped. Run `hoshi setup` again to add one."
+        if re.fullmatch(r"\d+:[\w-]+", settings.anthropic_key):  # it must not be sent to another service
+            raise Problem("That is a bot's token, not a Claude API key.")
         findings = asyncio.run(checks.claude(settings))
         for finding in findings:
             if finding.status is checks.Status.FAILED:

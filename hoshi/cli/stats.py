@@ -38,10 +38,16 @@ def stats(
     with _house() as house:
         chats = _chosen(house, chat)
         week = asyncio.run(summarise(house, chats, house.clock.now()))
+        total_usd = house.store.spending.total(week.start)
     if chart:
         _save(chart, draw(week, Words(), chart.suffix[1:].lower()))
         typer.echo(f"The chart is in {chart}.", err=True)
-    typer.echo(json.dumps(_figures(week, chats)) if as_json else describe(week, Words()).plain)
+    if as_json:
+        typer.echo(json.dumps(_figures(week, chats) | {"all_chats_cost_usd": round(total_usd, 6)}))
+        return
+    typer.echo(describe(week, Words()).plain)
+    if total_usd - week.cost_usd >= 0.005:
+        typer.echo(f"\nAll chats together, private ones included, cost ${total_usd:.2f}.")
 
 
 def labels(

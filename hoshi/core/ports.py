@@ -51,6 +51,9 @@ class Channel(Protocol):
 
     async def standing(self, address: int, person: int) -> Standing: ...
 
+    async def hears_groups(self) -> bool:
+        """False in privacy mode, which the owner can switch while Hoshi runs."""
+
     async def leave(self, address: int) -> None: ...
 
     async def set_menu(self, menus: Mapping[str, Mapping[str, str]]) -> None:

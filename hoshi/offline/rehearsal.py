@@ -86,6 +86,9 @@ class SilentChannel:
     async def standing(self, address: int, person: int) -> Standing:
         return Standing.ADMIN
 
+    async def hears_groups(self) -> bool:
+        return True
+
     async def ready(self, address: int) -> None: ...
 
     async def edit(self, address: int, ref: int, post: Post) -> None: ...

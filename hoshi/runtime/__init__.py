@@ -118,16 +118,16 @@ class Runtime:
     # The `Listener` port
 
     async def prepare(self, event: events.Event) -> None:
-        if not isinstance(event, events.Said | events.Pressed):
-            return
         try:
             async with asyncio.timeout(_LOOK_UP_SECONDS):
-                if event.room.private:
+                if isinstance(event, events.Added):
+                    await self._access.check_hearing()
+                elif isinstance(event, events.Said | events.Pressed) and event.room.private:
                     await self._access.check_membership(event.sender)
-                else:
+                elif isinstance(event, events.Said | events.Pressed):
                     await self._check_rank(event)
         except (SendError, TimeoutError):
-            log.warning("Could not look up a member.")
+            log.warning("A look-up at Telegram failed. Going by what was last known.")
 
     def receive(self, event: events.Event) -> None:
         match event:

@@ -43,6 +43,7 @@ class Access:
         self._identity = identity
         self._tasks = tasks
         self._gestures = gestures
+        self._hears_groups = identity.hears_groups
         self._checked: dict[int, datetime] = {}
         self._turned_away: set[int] = set()
         self.leaving = Chore(lambda: self._store.timers.next_due("leave"), self._leave)
@@ -70,6 +71,9 @@ class Access:
                 continue
             with self._store.atomic():
                 self._set_membership(group, sender, present=standing is not Standing.ABSENT)
+
+    async def check_hearing(self) -> None:
+        self._hears_groups = await self._house.channel.hears_groups()
 
     def chat_for(self, room: Room, sender: Sender) -> Chat | None:
         """The chat, if this person may use Hoshi there."""
@@ -118,13 +122,15 @@ class Access:
         known = self._store.chats.at(event.room.address)
         if known and known.approved and not configured:
             return
+        if not configured and self._house.owner is None:  # whoever this is may be about to claim
+            self._store.state.set(f"added_by:{event.sender.id}", str(event.room.address))
         if not configured and event.sender.id != self._house.owner:
             self._plan_to_leave(event.room)
             return
         chat = self._approve(event.room)
         words = self._house.words(chat, self.meet(chat, event.sender))
         paragraphs = [] if configured else [self._greeting(words)]
-        if not (self._identity.hears_groups or event.as_admin):
+        if not (self._hears_groups or event.as_admin):
             paragraphs.append(words("access.deaf"))
         if paragraphs:
             self._house.post(Place(chat.id), Post("\n\n".join(paragraphs)))
@@ -174,6 +180,8 @@ class Access:
             words("access.add_to_group"), url=f"https://t.me/{self._identity.username}?startgroup=family"
         )
         self._house.post(Place(chat.id), Post(words("access.claimed", name=sender.name), buttons=((add,),)))
+        if address := self._store.state.get(f"added_by:{sender.id}"):
+            self.added(Added(room=Room(int(address)), sender=sender))
 
     def _approve(self, room: Room) -> Chat:
         chats = self._store.chats
@@ -205,7 +213,7 @@ class Access:
         chat = self._store.chats.get(timer.chat) if timer else None
         if chat is None or chat.approved:
             return
-        if not chat.title:  # it was never approved, so nothing is kept for it
+        if not chat.title:  # it was never in use, so nothing is kept for it
             self._store.chats.delete(chat.id)
         await self._gestures.say(chat.address, Words()("access.leaving"))
         await attempt(self._house.channel.leave, chat.address)

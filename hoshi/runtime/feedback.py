@@ -92,9 +92,10 @@ class Feedback:
         return next(reversed(own or just_now), None)
 
     def _meant_by(self, message: Message) -> Message | None:
-        return self._store.messages.get(message.reply_to) or self._store.messages.last_from_hoshi(
-            message.place, message.at - _STILL_IN_MIND
-        )
+        if replied_to := self._store.messages.get(message.reply_to):
+            return replied_to
+        recent = reversed(self._store.messages.before(message, SCENE_LENGTH))
+        return next((m for m in recent if m.role is Role.HOSHI and message.at - m.at < _STILL_IN_MIND), None)
 
     def _behind(self, own: Message | None) -> Decision | None:
         """The decision that led to one of Hoshi's messages."""

@@ -26,7 +26,7 @@ class History:
             sender=said.sender.id,
             name=self._house.settings.name if own else said.sender.name,
             text=said.text,
-            at=said.at,
+            at=min(said.at, self._house.clock.now()),  # "in 5 minutes" must not count from the future
             reply_to=self._quoted(chat, said.reply_to) if said.reply_to else None,
             media=said.media,
             album=said.album,

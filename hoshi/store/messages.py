@@ -1,7 +1,5 @@
 """Chat history."""
 
-from datetime import datetime
-
 from hoshi.core.chats import Message, Place
 from hoshi.store.table import Table
 
@@ -12,21 +10,19 @@ class Messages(Table[Message]):
     name = "messages"
     record = Message
 
+    # In order of arrival, not of time: Hoshi's posts carry this machine's clock, and the rest Telegram's.
+
     def recent(self, place: Place, limit: int) -> list[Message]:
         """The latest messages, oldest first."""
-        return self._select(f"{_HERE} ORDER BY at DESC, id DESC LIMIT ?", *place, limit)[::-1]
+        return self._select(f"{_HERE} ORDER BY id DESC LIMIT ?", *place, limit)[::-1]
 
     def before(self, message: Message, limit: int) -> list[Message]:
-        clause = f"{_HERE} AND at <= ? AND id < ? ORDER BY at DESC, id DESC LIMIT ?"
-        return self._select(clause, *message.place, message.at.timestamp(), message.id, limit)[::-1]
+        return self._select(
+            f"{_HERE} AND id < ? ORDER BY id DESC LIMIT ?", *message.place, message.id, limit
+        )[::-1]
 
     def after(self, message: Message) -> list[Message]:
-        clause = f"{_HERE} AND at >= ? AND id > ? ORDER BY at, id"
-        return self._select(clause, *message.place, message.at.timestamp(), message.id)
-
-    def last_from_hoshi(self, place: Place, since: datetime) -> Message | None:
-        clause = "chat = ? AND topic = ? AND at >= ? AND role = 'hoshi' ORDER BY at DESC, id DESC"
-        return self._first(clause, *place, since.timestamp())
+        return self._select(f"{_HERE} AND id > ? ORDER BY id", *message.place, message.id)
 
     def album_of(self, message: Message) -> list[Message]:
         if message.album is None:

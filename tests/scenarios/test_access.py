@@ -145,3 +145,27 @@ async def test_everything_follows_a_group_to_its_new_id(asleep, learnt_from):
     assert new.texts == ["⏰ bins", "Milk."] and family.chat(new).mode == "quiet"
     assert "otter" in family.claude.requests[0].latest and "milk" in family.claude.requests[1].results[0]
     assert family.store.chats.count(private=False) == 1
+
+
+async def test_a_group_that_the_owner_added_hoshi_to_before_claiming_is_approved_by_the_claim(asleep):
+    family = asleep
+    await family.start(HOSHI_OWNER_ID="", HOSHI_ALLOWED_CHATS="")
+    ours, theirs = (family.telegram.group("New", who, with_bot=False) for who in (family.ben, family.teo))
+    ours.add_bot(family.ben)
+    theirs.add_bot(family.teo)
+    code = claim_link(family.store, "hoshi_bot").rpartition("=")[2]
+    await family.say(family.ben, f"/start {code}", chat=family.owner_chat)
+    await family.say(family.ben, "hello", chat=ours)
+    await family.say(family.teo, "hello", chat=theirs)
+    await asyncio.sleep(10)
+    assert ours.has_bot and "Hello, I'm Hoshi" in ours.last.text and not theirs.has_bot
+
+
+async def test_the_privacy_warning_stops_once_its_fix_has_been_followed(asleep):
+    asleep.telegram.privacy = True
+    await asleep.start()
+    asleep.telegram.privacy = False
+    group = asleep.telegram.group("New", asleep.ben, with_bot=False)
+    group.add_bot(asleep.ben)
+    await asleep.settle()
+    assert "/setprivacy" not in group.last.text

@@ -208,3 +208,12 @@ async def test_why_explains_any_message(family):
     await family.say(family.ben, "Hoshi, when is lunch?")
     await family.say(family.marisol, "/why", reply_to=family.group.last)
     assert "me llama por mi nombre" in family.group.last.text
+
+
+async def test_an_answer_follows_hoshis_question_even_if_telegrams_clock_is_behind(family):
+    await family.say(family.ben, "/mode quiet")
+    family.claude.script("Morning or afternoon?", "Afternoon it is.")
+    await family.say(family.ben, "Hoshi, book the vet", ago=20)
+    await family.say(family.ben, "afternoon", judged=FOR_HOSHI, ago=20)
+    assert family.group.last.text == "Afternoon it is."
+    assert family.jev.requests[0].state["earlier"][-1]["text"] == "Morning or afternoon?"

@@ -62,3 +62,22 @@ async def test_restarts_while_telegram_is_slow_to_connect_use_up_no_attempts(fam
         await family.restart()
     await asyncio.sleep(20)
     assert family.group.texts[1:] == ["⏰ oven"]
+
+
+async def test_a_method_that_the_server_lacks_holds_nothing_up(family):
+    family.telegram.fail("setMessageReaction", 404, times=None)
+    await family.say(family.ben, "Hoshi, shh")
+    assert family.group.texts == ["I'll only answer when called, until 12:00."]
+
+
+async def test_the_weeks_words_arrive_where_pictures_are_forbidden(family):
+    family.telegram.fail("sendPhoto", 400, "not enough rights to send photos", times=None)
+    await family.say(family.teo, "hello")
+    await family.say(family.ben, "/stats")
+    assert "1 message" in family.group.last.text and family.group.last.file is None
+
+
+async def test_a_message_dated_in_the_future_counts_from_now(family):
+    await family.say(family.ben, "/remind in 5 seconds oven", ago=-600)
+    await asyncio.sleep(5)
+    assert family.group.last.text == "⏰ oven"

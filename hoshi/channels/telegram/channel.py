@@ -165,7 +165,11 @@ class TelegramChannel:
             member = await self._call(self._bot.get_chat_member(address, person))
         except Rejected:
             return Standing.ABSENT
-        return standing_of(member.to_dict())
+        with send_errors(self._bot.token):
+            return standing_of(member.to_dict())
+
+    async def hears_groups(self) -> bool:
+        return bool((await self._call(self._bot.get_me())).can_read_all_group_messages)
 
     async def leave(self, address: int) -> None:
         with _already("kicked|not a member|chat not found"):
@@ -178,12 +182,15 @@ class TelegramChannel:
 
     async def _send(self, part: _Part) -> int:
         try:
-            return (await self._paced(part.address, self._request(part))).message_id
+            with send_errors(self._bot.token):
+                return (await self._paced(part.address, self._request(part))).message_id
         except Rejected as error:
             if part.topic and _TOPIC_GONE.search(str(error)):
                 return await self._send(replace(part, topic=0, reply_to=None))
             if part.words.entities:
                 return await self._send(replace(part, words=Styled(part.words.text)))
+            if part.file and part.words.text:  # a group can forbid pictures
+                return await self._send(replace(part, file=None))
             raise
 
     def _request(self, part: _Part) -> Awaitable[Message]:

@@ -16,6 +16,7 @@ from hoshi.core.errors import ChatMoved, NotSent, OutcomeUnknown, Rejected, Send
 from hoshi.core.ports import ON_LEAVING
 
 _NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
+_ON_EVERY_SERVER = ("getMe", "getUpdates", "sendMessage")
 
 
 class BadToken(NotSent):
@@ -29,13 +30,13 @@ class Conflict(NotSent):
 class _ErrorResponse(TelegramError):
     """The library's own exceptions drop the status, and some of them quote the token."""
 
-    def __init__(self, status: int, body: bytes) -> None:
+    def __init__(self, method: str, status: int, body: bytes) -> None:
         try:
             details = dict(json.loads(body))
         except (TypeError, ValueError):  # a proxy's error page
             details = {}
         super().__init__(f"{status} {details.get('description', 'from Telegram')}")
-        self.status = status
+        self.method, self.status = method, status
         self.parameters: dict[str, Any] = details.get("parameters") or {}
 
 
@@ -69,10 +70,10 @@ class Transport(HTTPXRequest):
             httpx_kwargs={"verify": _certificates(), "event_hooks": {"request": [_announce_leaving]}},
         )
 
-    async def do_request(self, *args: Any, **kwargs: Any) -> tuple[int, bytes]:
-        status, body = await super().do_request(*args, **kwargs)
+    async def do_request(self, url: str, *args: Any, **kwargs: Any) -> tuple[int, bytes]:
+        status, body = await super().do_request(url, *args, **kwargs)
         if status != 200:
-            raise _ErrorResponse(status, body)
+            raise _ErrorResponse(url.rpartition("/")[2], status, body)
         return status, body
 
 
@@ -83,7 +84,7 @@ def send_errors(token: str) -> Iterator[None]:
         yield
     except TelegramError as error:
         raise _sorted(error, error.message.replace(token, "<token>")) from None
-    except (KeyError, TypeError):  # how the library fails on JSON of the wrong shape
+    except (AttributeError, KeyError, TypeError):  # how the library fails on JSON of the wrong shape
         raise OutcomeUnknown("The answer was not the Bot API's") from None
 
 
@@ -93,7 +94,9 @@ def _sorted(error: TelegramError, cause: str) -> SendError:
     if address := error.parameters.get("migrate_to_chat_id"):
         return ChatMoved(address)
     match error.status:
-        case 401 | 404:
+        case 401:
+            return BadToken(cause)
+        case 404 if error.method in _ON_EVERY_SERVER:  # any other may just be a method that this one lacks
             return BadToken(cause)
         case 409:
             return Conflict(cause)

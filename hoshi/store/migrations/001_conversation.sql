@@ -62,7 +62,7 @@ CREATE TABLE messages (
     pending INTEGER NOT NULL
 );
 CREATE UNIQUE INDEX messages_ref ON messages (chat, ref);
-CREATE INDEX messages_recent ON messages (chat, topic, at);
+CREATE INDEX messages_recent ON messages (chat, topic);
 CREATE INDEX messages_album ON messages (album) WHERE album IS NOT NULL;
 CREATE INDEX messages_pending ON messages (id) WHERE pending;
 
