@@ -15,14 +15,13 @@ from training.examples import Example
 from training.glosses import Glossary
 from training.network import Batch, Student
 
-EPOCHS = 40
+EPOCHS = 30
 BATCH = 128
 DECAY = 1.5e-4  # the share of each weight lost in a step at the peak rate
 # Peak learning rates: the usual one, and those of layers whose rows are seldom touched.
 RATE, RATES = 3e-3, {"pieces": 1e-2, "grams": 5e-2, "linear": 1e-2}
 # Each epoch sees every family example, and for each of them this many from a corpus.
 SHARES = {"clinc150": 0.12, "slurp": 0.08, "taskmaster4": 0.02, "ubuntu-irc": 0.15}
-TEMPERATURE = 1.15  # calibrates the probabilities; chosen on held-out files
 
 
 def fit(family: list[Example], public: list[Example], lexicon: Lexicon, weights: Path, seed: int) -> None:
@@ -53,7 +52,7 @@ def fit(family: list[Example], public: list[Example], lexicon: Lexicon, weights:
             optimiser.zero_grad()
             torch.autograd.backward([_loss(scores, allowed) for scores in student(batch)])
             optimiser.step()
-    student.export(weights, TEMPERATURE)
+    student.export(weights)
 
 
 def _batches(

@@ -90,7 +90,7 @@ class Student(nn.Module):
         return totals / counts.sqrt().unsqueeze(1) + rest
 
     @torch.no_grad()
-    def export(self, path: Path, temperature: float) -> None:
+    def export(self, path: Path) -> None:
         """Tables become bytes, and every scale is folded into the layer that follows it."""
         pieces, piece_scale = _as_bytes(self.pieces.weight)
         grams, gram_scale = _as_bytes(self.grams.weight)
@@ -99,8 +99,8 @@ class Student(nn.Module):
         mix[-PIECE:] *= piece_scale
         linear[: self.meanings.shape[1]] *= GIST_SCALE
         linear = torch.cat((torch.eye(len(Kind)) * gram_scale, linear))
-        out = torch.cat((self.out.weight.T * DEEP_VOTE, linear * (1 - DEEP_VOTE))) / temperature
-        out_bias = (self.out.bias * DEEP_VOTE + self.linear.bias * (1 - DEEP_VOTE)) / temperature
+        out = torch.cat((self.out.weight.T * DEEP_VOTE, linear * (1 - DEEP_VOTE)))
+        out_bias = self.out.bias * DEEP_VOTE + self.linear.bias * (1 - DEEP_VOTE)
         weights = {
             "pieces": pieces,
             "grams": grams,

@@ -1,6 +1,6 @@
 """Prints the held-out figures: `python -m training.report --corpora DIR`.
 
-Each fold trains a model without some whole files of family chats and without whole corpora, and
+Each fold trains a model without one whole batch of family chats and without whole corpora, and
 judges those with the code that ships.
 """
 
@@ -24,9 +24,9 @@ from training import corpora
 from training.examples import HOSHI, Example, family_chats
 from training.fit import fit
 
-# The ending of the files that a fold holds out, and the corpora that it holds out.
-# Settings were chosen on the files that end in -2, so those are not reported.
-FOLDS = {"-1": ("slurp", "ubuntu-irc"), "-3": ("clinc150",)}
+# The batch of family chats that a fold holds out, and the corpora that it holds out.
+# Settings were chosen on batch a, so that is not reported.
+FOLDS = {"-c": ("slurp", "ubuntu-irc"), "-d": ("clinc150",)}
 CORPUS_SAMPLE = 5000
 
 
@@ -47,6 +47,7 @@ def main() -> None:
     games = list(corpora.llmafia(options.corpora))
     public += _judge(EmbeddedJudge(), games)
     _print_errors("Family chats", family, lambda example: "all")
+    _print_errors("Batch", family, lambda example: example.source[-1])
     _print_errors("Language", family, lambda example: example.language)
     _print_errors("Situation", family, _situation)
     _print_errors("Corpus", public, lambda example: example.source)
