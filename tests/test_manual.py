@@ -6,6 +6,7 @@ from string import Formatter
 
 import pytest
 from typer.main import get_command
+from typer.testing import CliRunner
 
 from hoshi import cli, config
 from hoshi.core.decisions import Reason
@@ -63,3 +64,11 @@ def test_spanish_has_every_entry_and_asks_for_no_other_values(area):
     english, spanish = catalogue(area, "en"), catalogue(area, "es")
     assert english.keys() == spanish.keys()
     assert [key for key in english if not values(spanish[key]) <= values(english[key])] == []
+
+
+def test_the_readmes_exchange_is_what_the_tour_prints(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setattr(config, "load", lambda: config.parse({"HOSHI_TIMEZONE": "UTC"}))
+    printed = [line.rstrip() for line in CliRunner().invoke(cli.app).output.splitlines()]
+    (exchange,) = re.findall(r"```text\n(.*?)```", PAGES[0].read_text(encoding="utf-8"), re.DOTALL)
+    assert [line for line in exchange.splitlines() if line not in printed] == []
