@@ -14,6 +14,7 @@ _QUESTION = re.compile(
     r"(?:what|when|where|who|which|why|how|is|are|do|does|did|can|could|will|would|should|am|has|have)\b",
     re.IGNORECASE,
 )
+NOTICES = "-f"  # the batch of news and announcements, such as people paste
 _WORD = re.compile(r"[^\W\d]{4,}")
 
 
@@ -24,14 +25,19 @@ class Augmenter:
         self._chats: defaultdict[str, list[Example]] = defaultdict(list)
         self._jobs: defaultdict[str, list[str]] = defaultdict(list)
         self._names: defaultdict[str, list[str]] = defaultdict(list)
+        self._remarks: defaultdict[str, list[str]] = defaultdict(list)
+        self._notices: defaultdict[str, list[str]] = defaultdict(list)
         for example in family:
+            if example.kinds == {Kind.CHATTER}:
+                pool = self._notices if example.source.endswith(NOTICES) else self._remarks
+                pool[example.language].append(example.lines[-1].text)
             self._chats[example.language].append(example)
             self._names[example.language].append(example.lines[-1].speaker)
             if example.busy:
                 self._jobs[example.language].append(example.busy)
 
     def vary(self, example: Example) -> Example:
-        example = self._recast(self._resituate(self._readdress(example)))
+        example = self._recast(self._resituate(self._lengthen(self._readdress(example))))
         *earlier, last = example.lines
         earlier = [self._repunctuate(line) if line.speaker != HOSHI else line for line in earlier]
         last = self._mistype(self._reword(self._repunctuate(last), example))
@@ -53,6 +59,20 @@ class Augmenter:
             return example
         text = f"{name} {line.text}" if self._chance(0.7) else f"{line.text.rstrip('?？')} {name}"
         return replace(example, lines=(replace(line, text=text),), kinds=kinds)
+
+    def _lengthen(self, example: Example) -> Example:
+        """Written chats are short, but people ramble and paste. Length alone must not look like a request."""
+        random, (*earlier, last) = self._random, example.lines
+        is_chatter = example.kinds == {Kind.CHATTER}
+        if not (is_chatter or example.kinds == {Kind.REQUEST}) or not self._chance(
+            0.2 if is_chatter else 0.02
+        ):
+            return example
+        pool = (self._notices if self._chance(0.4) else self._remarks)[example.language]
+        more = " ".join(random.choices(pool, k=random.randint(1, 5 if is_chatter else 2)))
+        text = f"{more} {last.text}" if self._chance(0.5) else f"{last.text} {more}"
+        pasted = is_chatter and self._chance(0.3)
+        return replace(example, lines=(*earlier, replace(last, text=more if pasted else text)))
 
     def _resituate(self, example: Example) -> Example:
         """Strip the context, or put unrelated talk or an unrelated job before it."""

@@ -146,3 +146,11 @@ def test_the_model_is_plain_arrays_under_ten_megabytes():
 
 def test_the_training_chats_parse_and_cover_eight_languages():
     assert {each.language for each in family_chats()} == {"en", "es", "pt", "de", "fr", "it", "ru", "zh"}
+
+
+def test_a_forward_is_no_request_unless_hoshi_was_waiting_for_one(judge):
+    def forwarded(*lines):
+        said = scene(*lines, "Ana: remind me to water the ferns at 8")
+        return judge.answer(replace(said, message=replace(said.message, forwarded_from="Gran"))).for_hoshi
+
+    assert forwarded() < 0.5 <= forwarded("Hoshi: What did Gran ask for?")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from hoshi.core.decisions import Answers, Scene, Verdict
+from hoshi.gate.signals import awaits_answer
 from hoshi.judges.embedded.features import describe
 from hoshi.judges.embedded.lexicon import Lexicon, Reading
 from hoshi.judges.embedded.network import Kind, Network
@@ -31,6 +32,9 @@ class EmbeddedJudge:
         busy = scene.busy is not None
         chance = self._network.chances(features, busy=busy)
         for_hoshi = min(chance[Kind.REQUEST] + chance[Kind.STEER], 1.0)
+        # The network cannot tell whose words it reads, and a forward asks nothing unless one was expected.
+        if scene.message.forwarded_from is not None and not (busy or awaits_answer(scene)):
+            for_hoshi = 0.0
         asked = chance[Kind.OPEN_QUESTION] + chance[Kind.FAVOUR]
         # These questions matter only if the message is not for Hoshi, so they are answered given that.
         # The floor lets them fade when it plainly is.
