@@ -35,12 +35,9 @@ class Chats(Table[Chat]):
     def _absorb(self, chat: Chat, early: Chat) -> None:
         """What came from the new address before the news of the move belongs to the same chat."""
         self.db.run("DELETE FROM timers WHERE chat = ?", early.id)
-        tables = self.db.run(
-            """SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
-            WHERE tables.type = 'table' AND tables.sql NOT LIKE 'CREATE VIRTUAL%' AND columns.name = 'chat'"""
-        ).fetchall()
-        for (table,) in tables:
-            self.db.run(f"UPDATE OR IGNORE {table} SET chat = ? WHERE chat = ?", chat.id, early.id)
+        for table, columns in self.db.tables().items():
+            if "chat" in columns:
+                self.db.run(f"UPDATE OR IGNORE {table} SET chat = ? WHERE chat = ?", chat.id, early.id)
         self.delete(early.id)
 
 

@@ -73,6 +73,18 @@ class Database:
         rows = self.run(sql, *values).fetchall()
         return rows[0][0] if rows else None
 
+    def tables(self) -> dict[str, list[str]]:
+        """Every table and its columns, from the schema itself. Triggers look after the search index."""
+        found: dict[str, list[str]] = {}
+        for table, column in self.run(
+            """SELECT tables.name, columns.name
+            FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
+            WHERE tables.type = 'table' AND tables.name != 'search' AND tables.name NOT GLOB 'search_*'
+            AND tables.name NOT GLOB '*sqlite_*' ORDER BY tables.name, columns.cid"""
+        ):
+            found.setdefault(table, []).append(column)
+        return found
+
     @contextmanager
     def _syncing(self, wanted: bool) -> Iterator[None]:
         if wanted or self._connection.in_transaction:

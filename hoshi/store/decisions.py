@@ -33,10 +33,6 @@ class Decisions(Table[Decision]):
         self.add(decision)
         self.db.run("UPDATE messages SET pending = 0 WHERE id = ?", decision.id)
 
-    def between(self, chat: int, start: datetime, end: datetime) -> list[Decision]:
-        clause = "chat = ? AND at > ? AND at <= ? ORDER BY at, id"
-        return self._select(clause, chat, start.timestamp(), end.timestamp())
-
     def unasked(self, chat: int, since: datetime) -> list[Decision]:
         """When Hoshi chose to volunteer, or to react."""
         clause = "chat = ? AND reason IN ('open_question', 'good_news') AND at > ? ORDER BY at"

@@ -6,7 +6,7 @@ The tables are read from the schema: a row is a chat's by its `chat`, and a pers
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from hoshi.store.sweeping import Steps, batches, last_row, sweep, tables
+from hoshi.store.sweeping import Steps, batches, last_row, sweep
 from hoshi.store.table import Table
 
 # What a chat needs in order to go on working.
@@ -53,7 +53,7 @@ class Erasures(Table[Erasure]):
             for work in ("jobs WHERE", "requests WHERE fate IN ('waiting', 'in_hand') AND"):
                 self.db.run(f"DELETE FROM {work} {theirs}", erasure.chat, erasure.person)
             self._release_work()
-            last_rows = {table: last_row(self.db, table) for table in tables(self.db)}
+            last_rows = {table: last_row(self.db, table) for table in self.db.tables()}
             return self.add(replace(erasure, last_rows=last_rows))
 
     def first(self) -> Erasure | None:
@@ -111,13 +111,13 @@ class Erasures(Table[Erasure]):
         )
 
     def _tables(self) -> list[tuple[str, list[str]]]:
-        found = (table for table in tables(self.db).items() if table[0] != self.name)
+        found = (table for table in self.db.tables().items() if table[0] != self.name)
         return sorted(found, key=lambda table: _ORDER.get(table[0], 0))
 
     def _delete(self, erasure: Erasure, table: str, condition: str) -> Steps:
         if table == "messages":
             condition += f" AND id != {erasure.notice or 0}"
-        notes_chats = erasure.person is not None and "chat" in tables(self.db)[table]
+        notes_chats = erasure.person is not None and "chat" in self.db.tables()[table]
         for rows in batches(self.db, table, condition, erasure.last_rows.get(table, 0)):
             if rows:
                 with self.db.atomic():

@@ -7,7 +7,6 @@ from sqlite3 import Cursor
 from typing import Any
 
 from hoshi.store.database import Database
-from hoshi.store.sweeping import tables
 
 # Hoshi's own machinery. A link holds the address of an event on a calendar server.
 _LEFT_OUT = ("erasures", "former_addresses", "jobs", "links", "members", "outbox", "timers")
@@ -40,7 +39,7 @@ def chat_as_json(db: Database, chat: int, zone: tzinfo) -> Generator[str, None, 
         yield f'{{\n"chat": {settings}'
         people = db.run("SELECT * FROM people WHERE id IN (SELECT person FROM members WHERE chat = ?)", chat)
         yield from _section("members", _rows(people, zone))
-        for table, columns in tables(db).items():
+        for table, columns in db.tables().items():
             if "chat" in columns and table not in _LEFT_OUT:
                 sql = f"SELECT {_SHOWN.get(table, '*')} FROM {table} WHERE +chat = ? ORDER BY rowid"
                 yield from _section(table, _rows(db.run(sql, chat), zone))

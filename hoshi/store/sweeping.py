@@ -18,19 +18,6 @@ _NEEDED = """
     OR id IN (SELECT message FROM firings WHERE again IS NOT NULL)"""
 
 
-def tables(db: Database) -> dict[str, list[str]]:
-    """Every table and its columns, from the schema itself. Triggers look after the search index."""
-    found: dict[str, list[str]] = {}
-    for table, column in db.run(
-        """SELECT tables.name, columns.name
-        FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
-        WHERE tables.type = 'table' AND tables.name != 'search' AND tables.name NOT GLOB 'search_*'
-        AND tables.name NOT GLOB '*sqlite_*' ORDER BY tables.name, columns.cid"""
-    ):
-        found.setdefault(table, []).append(column)
-    return found
-
-
 def last_row(db: Database, table: str) -> int:
     return int(db.value(f"SELECT max(rowid) FROM {table}") or 0)
 

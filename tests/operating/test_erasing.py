@@ -16,7 +16,6 @@ from hoshi.store.backups import Backups
 from hoshi.store.changes import Change
 from hoshi.store.erasing import Erasure, Erasures
 from hoshi.store.memory import Fact
-from hoshi.store.sweeping import tables
 from hoshi.tools.forget import erase
 from tests.operating.household import ANA, BEN, NOW, bytes_in, furnish, say
 
@@ -41,7 +40,7 @@ def left(home):
 
 
 def test_every_table_says_whose_its_rows_are(store, household):
-    ownerless = {table for table, columns in tables(store.db).items() if not {"chat", "person"} & {*columns}}
+    ownerless = {table for table, columns in store.db.tables().items() if not {"chat", "person"} & {*columns}}
     # Transcripts go with their job, people with their last membership, and inbox rows are emptied at once.
     assert ownerless == {"chats", "inbox", "people", "state", "transcripts"}
 
@@ -115,7 +114,7 @@ def test_cut_off_at_any_step_it_ends_the_same_and_no_sync_would_delete_an_event(
             list(erasures.steps(erasures[erasure.id]))
             erasures.delete(erasure.id)
             return done, {
-                table: store.db.run(f"SELECT * FROM {table}").fetchall() for table in tables(store.db)
+                table: store.db.run(f"SELECT * FROM {table}").fetchall() for table in store.db.tables()
             }
 
     steps, whole = run(None)

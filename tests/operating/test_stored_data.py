@@ -12,13 +12,12 @@ from hoshi.core.chats import Role
 from hoshi.core.errors import Problem
 from hoshi.store import Store
 from hoshi.store.erasing import Erasures
-from hoshi.store.sweeping import tables
 from hoshi.store.table import Table
 from tests.operating.household import ANA, bytes_in, say
 
 
 def contents(store):
-    return {table: store.db.run(f"SELECT * FROM {table}").fetchall() for table in tables(store.db)}
+    return {table: store.db.run(f"SELECT * FROM {table}").fetchall() for table in store.db.tables()}
 
 
 def from_a_newer_version(path):
