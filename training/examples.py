@@ -16,7 +16,8 @@ LABELS = dict(zip("FSOQAPG-", Kind, strict=True))
 FOR_HOSHI = frozenset({Kind.REQUEST, Kind.STEER})
 
 _LINE = re.compile(
-    rf"(?:(?P<label>[FSOQAPG-]) |(?={HOSHI}))(?P<speaker>[^:>]+)(?:>(?P<up>\d+))?: (?P<text>.+)"
+    rf"(?:(?P<alternative>\|)?(?P<label>[FSOQAPG-]) |(?={HOSHI}))"
+    r"(?P<speaker>[^:>]+)(?:>(?P<up>\d+))?: (?P<text>.+)"
 )
 _START = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -74,5 +75,7 @@ def _read(path: Path) -> Iterator[Example]:
             if found["label"]:
                 kinds = frozenset({LABELS[found["label"]]})
                 yield Example(lines=lines, kinds=kinds, source=path.stem, language=path.stem[:2], busy=busy)
+            if found["alternative"]:
+                lines = lines[:-1]
         else:
             raise ValueError(f"{path.name}:{number}: not a chat line")
