@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 
 from hoshi.core.decisions import SCENE_LENGTH
@@ -25,6 +26,7 @@ _PERSONAL_INTENTS = {
 _IRC_LINE = re.compile(r"\[\d\d:\d\d\] <([^>]+)> (.+)")
 _IRC_BOTS = re.compile(r"ubot|floodbot", re.IGNORECASE)
 _GAME_LINE = re.compile(r"\[(\d\d):(\d\d):(\d\d)\] ([^:]+): (.+)")
+_XSID_TEXT = re.compile(r"^# text ?[=:] (.+)", re.MULTILINE)
 _WAKE_WORD = re.compile(r"\b(?:(?:hey|ok|okay) )?(?:olly|ollie|alexa|siri|pda)\b ?")
 _SMALL_TALK = re.compile(
     r"\b(?:you|your|yourself|i'm|i (?:feel|am|was|had|love|like|hate)|today was|my day|good morning)\b"
@@ -36,6 +38,11 @@ _ASKING = re.compile(
 
 def for_training(folder: Path) -> list[Example]:
     return [*clinc(folder), *slurp(folder), *taskmaster(folder), *ubuntu_irc(folder)]
+
+
+def for_measuring(folder: Path) -> list[Example]:
+    """No part of these is trained on."""
+    return [*llmafia(folder), *snips(folder), *xsid(folder), *xdailydialog(folder)]
 
 
 def clinc(folder: Path) -> Iterator[Example]:
@@ -81,7 +88,7 @@ def ubuntu_irc(folder: Path) -> Iterator[Example]:
 
 
 def llmafia(folder: Path) -> Iterator[Example]:
-    """Every line of every game, unedited. For measuring only."""
+    """Every line of every game, unedited."""
     for path in sorted(folder.glob("llmafia/*/public_daytime_chat.txt")):
         lines, before = [], 0
         for row in map(_GAME_LINE.fullmatch, path.read_text(encoding="utf-8").splitlines()):
@@ -92,7 +99,29 @@ def llmafia(folder: Path) -> Iterator[Example]:
         yield from _among_people(lines, "llmafia")
 
 
-def _among_people(lines: list[Line], source: str) -> Iterator[Example]:
+def snips(folder: Path) -> Iterator[Example]:
+    for path in sorted(folder.glob("snips/*/validate_*.json")):
+        (rows,) = json.loads(path.read_text(encoding="utf-8", errors="replace")).values()
+        for row in rows:
+            text = "".join(part["text"] for part in row["data"])
+            yield Example(lines=(Line("user", text),), kinds=REQUEST, source="snips")
+
+
+def xsid(folder: Path) -> Iterator[Example]:
+    for path in sorted(folder.glob("xsid/*.test.conll")):
+        for text in _XSID_TEXT.findall(path.read_text(encoding="utf-8")):
+            yield Example(lines=(Line("user", text),), kinds=REQUEST, source="xsid", language=path.name[:2])
+
+
+def xdailydialog(folder: Path) -> Iterator[Example]:
+    for path in sorted(folder.glob("xdailydialog/*_test_human.txt")):
+        for row in path.read_text(encoding="utf-8").splitlines():
+            turns = zip(cycle(("first", "second")), row.split("__eou__")[:-1])
+            lines = [Line(speaker, text.strip()) for speaker, text in turns]
+            yield from _among_people(lines, "xdailydialog", path.name[:2])
+
+
+def _among_people(lines: list[Line], source: str, language: str = "en") -> Iterator[Example]:
     for last in range(len(lines)):
         shown = tuple(lines[max(last - SCENE_LENGTH, 0) : last + 1])
-        yield Example(lines=shown, kinds=AMONG_PEOPLE, source=source)
+        yield Example(lines=shown, kinds=AMONG_PEOPLE, source=source, language=language)

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from hoshi.core.chats import Message, Role
 from hoshi.core.decisions import SCENE_LENGTH, Scene
+from hoshi.judges.embedded.lexicon import is_han
 from hoshi.judges.embedded.network import Kind
+from hoshi.judges.embedded.spelling import PAUSE, words
 
 CHATS = Path(__file__).parent / "chats"
+HELD_OUT = "-c"  # the batch that is never trained on
 HOSHI = "Hoshi"
 LABELS = dict(zip("FSOQAPG-", Kind, strict=True))
 FOR_HOSHI = frozenset({Kind.REQUEST, Kind.STEER})
@@ -42,6 +45,13 @@ class Example:
     def for_hoshi(self) -> bool:
         return self.kinds <= FOR_HOSHI
 
+    @property
+    def text(self) -> str:
+        return self.lines[-1].text
+
+    def saying(self, text: str) -> "Example":
+        return replace(self, lines=(*self.lines[:-1], replace(self.lines[-1], text=text)))
+
     def scene(self) -> Scene:
         at, messages = _START, []
         for line in self.lines[-SCENE_LENGTH - 1 :]:
@@ -56,8 +66,15 @@ class Example:
         )
 
 
-def family_chats() -> list[Example]:
-    return [example for path in sorted(CHATS.glob("*.txt")) for example in _read(path)]
+def family_chats(folder: Path = CHATS) -> list[Example]:
+    return [example for path in sorted(folder.glob("*.txt")) for example in _read(path)]
+
+
+def phrasing(text: str) -> str | None:
+    """What two messages share if they are the same. Under four words, any two writers may hit on it."""
+    parts = [part for word in words(text, HOSHI) for part in (word if is_han(word) else [word])]
+    spoken = [part for part in parts if part not in (PAUSE, "?")]
+    return " ".join(spoken) if len(spoken) >= 4 else None
 
 
 def _read(path: Path) -> Iterator[Example]:

@@ -1,33 +1,19 @@
-"""Prints the held-out figures: `python -m training.report --corpora DIR`.
-
-Each fold trains a model without one whole batch of family chats and without whole corpora, and
-judges those with the code that ships.
-"""
+"""Measures a model on what it never saw: `python -m training.report --corpora DIR`."""
 
 import argparse
-import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from random import Random
-from tempfile import TemporaryDirectory
 from time import process_time
 
 from hoshi.core.decisions import Answers
 from hoshi.gate.decide import PLAINLY, YES
 from hoshi.gate.signals import SPEAK_ABOVE, read_room, weigh
-from hoshi.judges.embedded.judge import LEXICON_FILE, MODEL_FOLDER, WEIGHTS_FILE, EmbeddedJudge
-from hoshi.judges.embedded.lexicon import Lexicon
+from hoshi.judges.embedded.judge import MODEL_FOLDER, EmbeddedJudge
 from hoshi.judges.embedded.network import Kind
 from training import corpora
-from training.examples import HOSHI, Example, family_chats
-from training.fit import fit
-
-# The batch of family chats that a fold holds out, and the corpora that it holds out.
-# Settings were chosen on batch a, so that is not reported.
-FOLDS = {"-c": ("slurp", "ubuntu-irc"), "-d": ("clinc150",)}
-CORPUS_SAMPLE = 5000
+from training.examples import HELD_OUT, HOSHI, Example, family_chats, phrasing
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,42 +26,25 @@ class Judged:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", type=Path, required=True, help="the folder of public corpora")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--model", type=Path, default=MODEL_FOLDER, help="the folder of the model")
     options = parser.parse_args()
-    family, public = _held_out(options.corpora, options.seed)
-
-    games = list(corpora.llmafia(options.corpora))
-    public += _judge(EmbeddedJudge(), games)
+    judge = EmbeddedJudge(options.model)
+    family = _judge(judge, _held_out())
+    public = _judge(judge, corpora.for_measuring(options.corpora))
     _print_errors("Family chats", family, lambda example: "all")
-    _print_errors("Batch", family, lambda example: example.source[-1])
     _print_errors("Language", family, lambda example: example.language)
     _print_errors("Situation", family, _situation)
-    _print_errors("Corpus", public, lambda example: example.source)
+    _print_errors("Corpus", public, lambda example: f"{example.source}, {example.language}")
     _print_calibration(family)
     _print_other_questions(family)
-    _print_speed(games)
+    _print_speed(options.model, list(corpora.llmafia(options.corpora)))
 
 
-def _held_out(folder: Path, seed: int) -> tuple[list[Judged], list[Judged]]:
-    chats, public = family_chats(), corpora.for_training(folder)
-    judged_chats, judged_public = [], []
-    for ending, left_out in FOLDS.items():
-        with TemporaryDirectory() as name:
-            model = Path(name)
-            shutil.copy(MODEL_FOLDER / LEXICON_FILE, model)
-            fit(
-                [each for each in chats if not each.source.endswith(ending)],
-                [each for each in public if each.source not in left_out],
-                Lexicon(model / LEXICON_FILE),
-                model / WEIGHTS_FILE,
-                seed,
-            )
-            judge = EmbeddedJudge(model)
-        judged_chats += _judge(judge, [each for each in chats if each.source.endswith(ending)])
-        for corpus in left_out:
-            unseen = [each for each in public if each.source == corpus]
-            judged_public += _judge(judge, Random(seed).sample(unseen, CORPUS_SAMPLE))
-    return judged_chats, judged_public
+def _held_out() -> list[Example]:
+    """The held-out batch, less the phrasings that another batch also has."""
+    chats = family_chats()
+    seen = {phrasing(each.text) for each in chats if not each.source.endswith(HELD_OUT)} - {None}
+    return [each for each in chats if each.source.endswith(HELD_OUT) and phrasing(each.text) not in seen]
 
 
 def _judge(judge: EmbeddedJudge, examples: Iterable[Example]) -> list[Judged]:
@@ -132,10 +101,10 @@ def _print_other_questions(judged: list[Judged]) -> None:
     print(f"Open questions taken up: {_rate(helped)}")
 
 
-def _print_speed(examples: list[Example]) -> None:
+def _print_speed(model: Path, examples: list[Example]) -> None:
     scenes = [example.scene() for example in examples]
     started = process_time()
-    judge = EmbeddedJudge()
+    judge = EmbeddedJudge(model)
     loaded = process_time()
     for scene in scenes:
         judge.answer(scene)

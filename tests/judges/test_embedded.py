@@ -2,6 +2,7 @@
 
 from dataclasses import astuple, replace
 from datetime import UTC, datetime, timedelta
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -9,9 +10,10 @@ import pytest
 from hoshi.core.chats import Message, Role
 from hoshi.core.decisions import Correction, Scene
 from hoshi.judges.embedded import EmbeddedJudge
-from hoshi.judges.embedded.judge import MODEL_FOLDER
+from hoshi.judges.embedded.features import describe
+from hoshi.judges.embedded.judge import LEXICON_FILE, MODEL_FOLDER
+from hoshi.judges.embedded.lexicon import Lexicon
 from hoshi.judges.embedded.spelling import NAME, resembles, words
-from training.examples import family_chats
 
 NOW = datetime(2026, 3, 2, 18, tzinfo=UTC)
 
@@ -88,10 +90,35 @@ def test_good_news_is_told_from_grief(judge):
     assert grief.intrudes >= 0.5 > grief.good_news
 
 
-def test_case_accents_and_full_stops_change_nothing(judge):
+def test_case_accents_and_the_kind_of_stop_change_nothing(judge):
     assert judge.answer(scene("Ana: Añade café, por favor.")) == judge.answer(
-        scene("Ana: ANADE CAFE POR FAVOR")
+        scene("Ana: ANADE CAFE... POR FAVOR!!")
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("ok... so; what?!", "ok , so , what ?"),
+        ("note: 1,250.50 at 7:30.", "note , 0 at 0:0"),
+        ("好的，小星。", "好的 , §"),
+    ],
+)
+def test_punctuation_is_a_pause_only_between_clauses(text, read):
+    assert words(text, "Hoshi") == read.split()
+
+
+@pytest.mark.parametrize(
+    ("speaker", "text", "marked"),
+    [
+        ("Ben Ode", "look it up ben", "ben"),
+        ("王小明", "王小明查一下", "王小明"),
+        ("Ana", "look it up ana", ""),
+    ],
+)
+def test_the_words_that_name_someone_else_in_the_chat_are_marked(speaker, text, marked):
+    features = describe(scene(f"{speaker}: hi", f"Ana: {text}"), Lexicon(MODEL_FOLDER / LEXICON_FILE))
+    assert "".join(compress(features.text.words, features.named)) == marked
 
 
 @pytest.mark.parametrize(
@@ -128,6 +155,11 @@ def test_a_correction_sways_nearly_the_same_message_and_no_other(judge, text, fo
     assert judge.answer(replace(other, corrections=corrections)) == judge.answer(other)
 
 
+def test_a_correction_without_words_sways_nothing(judge):
+    wordless = scene("Ben: ...")
+    assert judge.answer(replace(wordless, corrections=(Correction("!", True),))) == judge.answer(wordless)
+
+
 @pytest.mark.parametrize(
     "text", ["", "…", "🦔", "שלום לכולם", "word " * 5000, "好" * 4096, "x" * 4096], ids=len
 )
@@ -142,10 +174,6 @@ def test_the_model_is_plain_arrays_under_ten_megabytes():
     for file in files:
         with np.load(file, allow_pickle=False) as arrays:
             assert all(np.isfinite(arrays[name]).all() for name in arrays.files)
-
-
-def test_the_training_chats_parse_and_cover_eight_languages():
-    assert {each.language for each in family_chats()} == {"en", "es", "pt", "de", "fr", "it", "ru", "zh"}
 
 
 def test_a_forward_is_no_request_unless_hoshi_was_waiting_for_one(judge):

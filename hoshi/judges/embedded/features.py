@@ -15,13 +15,17 @@ from hoshi.judges.embedded.spelling import NAME, words
 @dataclass(frozen=True, slots=True)
 class Features:
     text: Reading
+    named: Vector  # a column: which of its tokens name someone else in the chat
     situation: Vector
+    busy: bool
 
 
 def describe(scene: Scene, lexicon: Lexicon) -> Features:
     message, earlier = scene.message, scene.earlier
     text = lexicon.read(message.text, scene.name)
-    facts = _naming(scene, text)
+    named = _named(scene, text)
+    spoken = [is_name for word, is_name in zip(text.words, named, strict=True) if word.isalpha()] or [False]
+    facts: list[float] = [spoken[0], spoken[-1], any(spoken), NAME in text.words]
 
     def relate(other: str | None) -> None:
         """How the message stands to another text. An absent one is all zeros."""
@@ -61,22 +65,18 @@ def describe(scene: Scene, lexicon: Lexicon) -> Features:
         _called(message.name) in other_words,
         replied is not None and _is_another_person(replied, message),
         replied is not None and _same_speaker(replied, message),
-        log1p(len(text.rows)) / 3,
+        log1p(len(text.words)) / 3,
     )
-    return Features(text, np.array(facts, np.float32))
+    return Features(
+        text, np.array(named, np.float32)[:, None], np.array(facts, np.float32), scene.busy is not None
+    )
 
 
-def _naming(scene: Scene, text: Reading) -> list[float]:
-    """Whether the message opens with, closes with or holds the name of someone else in the chat."""
+def _named(scene: Scene, text: Reading) -> list[bool]:
     names = {_called(line.name) for line in scene.earlier if _is_another_person(line, scene.message)}
-    said = [word for word in text.words if word[0].isalpha()] or [""]
-    first, last, anywhere = said[0] in names, said[-1] in names, not names.isdisjoint(said)
-    for name in names:
-        if len(name) > 1 and is_han(name):
-            first |= said[0].startswith(name)
-            last |= said[-1].endswith(name)
-            anywhere |= name in scene.message.text
-    return [first, last, anywhere, NAME in text.words]
+    # A Chinese name may be read as several tokens.
+    letters = {letter for name in names if is_han(name) and name in scene.message.text for letter in name}
+    return [word in names or (word[:1] in letters and letters.issuperset(word)) for word in text.words]
 
 
 @lru_cache(maxsize=256)

@@ -1,12 +1,14 @@
 """The judge that needs no key: it turns the network's probabilities into answers to the seven questions."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from hoshi.core.decisions import Answers, Scene, Verdict
 from hoshi.gate.signals import awaits_answer
 from hoshi.judges.embedded.features import describe
-from hoshi.judges.embedded.lexicon import Lexicon, Reading
+from hoshi.judges.embedded.lexicon import Lexicon
 from hoshi.judges.embedded.network import Kind, Network
+from hoshi.judges.embedded.spelling import PAUSE, words
 
 MODEL_FOLDER = Path(__file__).parent
 LEXICON_FILE = "lexicon.npz"
@@ -22,15 +24,14 @@ class EmbeddedJudge:
 
     def __init__(self, folder: Path = MODEL_FOLDER) -> None:
         self._lexicon = Lexicon(folder / LEXICON_FILE)
-        self._network = Network(folder / WEIGHTS_FILE, self._lexicon)
+        self._network = Network(folder / WEIGHTS_FILE)
 
     async def judge(self, scene: Scene) -> Verdict:
         return Verdict(self.answer(scene), model="embedded")
 
     def answer(self, scene: Scene) -> Answers:
         features = describe(scene, self._lexicon)
-        busy = scene.busy is not None
-        chance = self._network.chances(features, busy=busy)
+        busy, chance = features.busy, self._network.chances(features)
         for_hoshi = min(chance[Kind.REQUEST] + chance[Kind.STEER], 1.0)
         # The network cannot tell whose words it reads, and a forward asks nothing unless one was expected.
         if scene.message.forwarded_from is not None and not (busy or awaits_answer(scene)):
@@ -40,7 +41,7 @@ class EmbeddedJudge:
         # The floor lets them fade when it plainly is.
         otherwise = max(1 - for_hoshi, 0.5)
         return Answers(
-            for_hoshi=self._corrected(for_hoshi, features.text, scene),
+            for_hoshi=_corrected(for_hoshi, scene),
             same_plan=_share(chance[Kind.STEER], for_hoshi) if busy else None,
             open_request=_share(asked, otherwise),
             can_help=max(for_hoshi, _share(chance[Kind.OPEN_QUESTION], max(asked, 0.5))),
@@ -49,16 +50,23 @@ class EmbeddedJudge:
             good_news=_share(chance[Kind.GOOD_NEWS], otherwise),
         )
 
-    def _corrected(self, for_hoshi: float, text: Reading, scene: Scene) -> float:
-        """Pull the probability towards what the family said of nearly the same message."""
-        ours = set(text.grams)
-        for correction in scene.corrections:
-            theirs = set(self._lexicon.read(correction.text, scene.name).grams)
-            shared = len(ours & theirs) / len(ours | theirs)
-            if shared > ALIKE_FROM:
-                pull = CORRECTION_WEIGHT * _share(shared - ALIKE_FROM, ALIKE_FULLY - ALIKE_FROM)
-                for_hoshi += pull * (correction.for_hoshi - for_hoshi)
-        return for_hoshi
+
+def _corrected(for_hoshi: float, scene: Scene) -> float:
+    """Pull the probability towards what the family said of nearly the same message."""
+    for correction in scene.corrections:
+        ours, theirs = _wording(scene.message.text, scene.name), _wording(correction.text, scene.name)
+        shared = _share(len(ours & theirs), len(ours | theirs))
+        if shared > ALIKE_FROM:
+            pull = CORRECTION_WEIGHT * _share(shared - ALIKE_FROM, ALIKE_FULLY - ALIKE_FROM)
+            for_hoshi += pull * (correction.for_hoshi - for_hoshi)
+    return for_hoshi
+
+
+@lru_cache(maxsize=64)
+def _wording(text: str, name: str) -> frozenset[str]:
+    """Every run of three characters."""
+    plain = " ".join(["", *(word for word in words(text, name) if word != PAUSE), ""])
+    return frozenset(plain[start : start + 3] for start in range(len(plain) - 2))
 
 
 def _share(part: float, whole: float) -> float:

@@ -1,18 +1,20 @@
-"""Text as plain words: no case or accents, no punctuation but the question mark, one word for the name."""
+"""Text as plain words: no case or accents, and one word each for the name, a number and a pause."""
 
 import re
 import unicodedata
 from functools import lru_cache
 
 NAME = "§"  # stands for whatever the family calls Hoshi
+PAUSE = ","  # stands for any punctuation between clauses
 HAN = "\u3400-\u9fff"
 KEPT_AT_EACH_END = 160  # characters; a long message shows its purpose where it starts or ends
 
 _MARKS = re.compile("[\u0300-\u036f\ufe0f\U0001f3fb-\U0001f3ff§]")
 _STRETCHED = re.compile(r"(\D)\1{2,}")
 _LINK = re.compile(r"https?://\S+")
-_NUMBER = re.compile(r"\d+")
-_WORD = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+|0(?::0)?|[?§%+*=$€£@\u2600-\u27bf\U0001f300-\U0001faff]")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_BREAK = re.compile(r"(?:[,.;!。、\n]|:(?!0))[\s,.;:!。]*")
+_WORD = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+|0(?::0)?|[,?§%+*=$€£@\u2600-\u27bf\U0001f300-\U0001faff]")
 _CYRILLIC = "абвгдежзиклмнопрстуфхцчшщыэюя"
 _AS_LATIN = "a b v g d e zh z i k l m n o p r s t u f h ts ch sh sh y e yu ya"
 _ROMANISED = str.maketrans(dict(zip(_CYRILLIC, _AS_LATIN.split(), strict=True)))
@@ -31,8 +33,9 @@ def words(text: str, name: str = "") -> list[str]:
     text = _LINK.sub(" http ", fold(text))
     if pattern := _name_pattern(name):
         text = pattern.sub(f" {NAME} ", text)
-    found: list[str] = _WORD.findall(_NUMBER.sub("0", _STRETCHED.sub(r"\1\1", text).replace("??", "?")))
-    return found
+    text = _NUMBER.sub("0", _STRETCHED.sub(r"\1\1", text).replace("??", "?"))
+    found: list[str] = _WORD.findall(_BREAK.sub(PAUSE, text))
+    return found[:-1] if found[-1:] == [PAUSE] else found
 
 
 def resembles(word: str, name: str) -> bool:

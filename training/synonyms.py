@@ -1,4 +1,4 @@
-"""Word-for-word translation through the lexicon. It is clumsy, but lets each example teach every language."""
+"""Near words from the lexicon, in any language. They show the student words that no chat holds."""
 
 import re
 from functools import cache
@@ -11,14 +11,14 @@ from hoshi.judges.embedded.lexicon import Lexicon, is_han
 from hoshi.judges.embedded.spelling import HAN
 
 LANGUAGES = ("en", "es", "pt", "de", "fr", "it", "ru", "zh")
-COMMON = 5000  # words of each language to choose from
-CHOICES = 4
-CLOSE_ENOUGH = 0.6
+COMMON = 12_000  # words of each language to choose from
+CHOICES = 12
+CLOSE_ENOUGH = 0.4
 
 _WORD = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+")
 
 
-class Glossary:
+class Thesaurus:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._words = {
@@ -33,21 +33,29 @@ class Glossary:
             language: np.stack([lexicon.read(word, "").gist for word in words])
             for language, words in self._words.items()
         }
-        self._chinese = re.compile("|".join(sorted(self._words["zh"], key=len, reverse=True)) + "|.")
+        self._chinese = set(self._words["zh"])
         self._rarity = 0.02 * np.log(np.arange(COMMON, dtype=np.float32) + 10)  # common words come first
         self._nearest = cache(self._search)
 
-    def translate(self, text: str, language: str, share: float, random: Random) -> str:
+    def split(self, text: str, language: str) -> list[str]:
+        if language != "zh":
+            return text.split()
+        parts = []
+        while text:
+            parts.append(next((text[:n] for n in (4, 3, 2) if text[:n] in self._chinese), text[0]))
+            text = text[len(parts[-1]) :]
+        return parts
+
+    def swap(self, text: str, language: str, share: float, random: Random) -> str:
         """Swap that share of the words for near ones in the language, which may be the text's own."""
 
-        def swap(word: str) -> str:
+        def swap_word(word: str) -> str:
             if word == "hoshi" or random.random() > share:
                 return word
             return random.choices(*self._nearest(word, language))[0]
 
         def swap_run(run: re.Match[str]) -> str:
-            parts = self._chinese.findall(run[0]) if is_han(run[0]) else [run[0].lower()]
-            return " ".join(map(swap, parts))
+            return " ".join(map(swap_word, self.split(run[0], "zh") if is_han(run[0]) else [run[0].lower()]))
 
         return re.sub(f"(?<=[{HAN}]) (?=[{HAN}])", "", _WORD.sub(swap_run, text))
 
@@ -57,4 +65,6 @@ class Glossary:
             return [word], [1]
         scores = likeness - self._rarity[: len(likeness)]
         best = np.argpartition(scores, -CHOICES)[-CHOICES:]
-        return [self._words[language][i] for i in best], np.exp(scores[best] * 25).tolist()
+        # The word itself is nearest by far, so it is made no likelier than the runner-up.
+        capped = np.minimum(scores[best], np.sort(scores[best])[-2])
+        return [self._words[language][i] for i in best], np.exp(capped * 15).tolist()
