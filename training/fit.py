@@ -31,7 +31,7 @@ def fit(lessons: Lessons, family: list[Example], lexicon: Lexicon, weights: Path
     torch.manual_seed(seed)
     teacher, scrambled = lessons.teacher, lessons.scrambled
     sheets = [sheet for turn in range(ROUNDS) for sheet in (scrambled[turn % len(scrambled)], lessons.true)]
-    student = Student(lexicon.width, len(describe(family[0].scene(), lexicon).situation), teacher.width)
+    student = Student(lexicon.width, teacher.situation_width, teacher.width)
     groups = [
         {"params": [each], "peak": GRAM_RATE if each is student.grams else RATE}
         for each in student.parameters()

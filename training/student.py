@@ -43,21 +43,21 @@ class Student(nn.Module):
             phrases = self.phrase(_with_neighbours(tokens)).relu() * present
             pooled = (phrases.max(dim=1).values, phrases.sum(dim=1) / present.sum(dim=1), phrases[:, 1])
             text = torch.cat(pooled, dim=1)
-            summary = torch.cat((text * self._kept(0.15, *text.shape).bfloat16(), situation), dim=1)
+            summary = torch.cat((text * _kept(0.15, *text.shape).bfloat16(), situation), dim=1)
             return batch.possible(self.out(self.hidden(summary).relu())), self.sense(text).float()
 
     def _inputs(self, batch: Batch) -> Tensor:
         count, length, width = batch.meanings.shape
-        shares = (batch.grams > 0) * self._kept(0.15, *batch.grams.shape) * GRAM_SCALE
+        shares = (batch.grams > 0) * _kept(0.15, *batch.grams.shape) * GRAM_SCALE
         spelling = functional.embedding_bag(
             batch.grams.flatten(0, 1), self.grams, per_sample_weights=shares.flatten(0, 1), mode="sum"
         ).view(count, length, GRAM)
         # Hiding what was learnt by rote makes the network lean on meanings, which carry across languages.
         words = (
-            batch.meanings * self._kept(0.05, count, 1, width),
-            spelling * self._kept(0.25, count, length, 1),
+            batch.meanings * _kept(0.05, count, 1, width),
+            spelling * _kept(0.25, count, length, 1),
         )
-        return torch.cat((*words, batch.named), dim=2) * self._kept(0.03, count, length, 1)
+        return torch.cat((*words, batch.named), dim=2) * _kept(0.03, count, length, 1)
 
     def _attend(self, tokens: Tensor, present: Tensor) -> Tensor:
         count, length, width = tokens.shape
@@ -67,10 +67,6 @@ class Student(nn.Module):
         shares = scores.masked_fill(~present.view(count, 1, 1, length), IMPOSSIBLE).softmax(dim=3)
         gathered: Tensor = (shares @ values).transpose(1, 2).reshape(count, length, width)
         return gathered
-
-    def _kept(self, dropped: float, *shape: int) -> Tensor:
-        """A dropout mask."""
-        return (torch.rand(shape) >= dropped) / (1 - dropped) if self.training else torch.ones(shape)
 
     @torch.no_grad()
     def export(self, path: Path) -> None:
@@ -85,6 +81,11 @@ class Student(nn.Module):
         weights["mix"][-GRAM - 1 : -1] *= step * GRAM_SCALE
         arrays = {name: each.half().contiguous().numpy() for name, each in weights.items()}
         np.savez(path, allow_pickle=False, grams=grams.numpy(), **arrays)
+
+
+def _kept(dropped: float, *shape: int) -> Tensor:
+    """A dropout mask."""
+    return (torch.rand(shape) >= dropped) / (1 - dropped)
 
 
 def _with_neighbours(tokens: Tensor) -> Tensor:

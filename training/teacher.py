@@ -26,6 +26,7 @@ class Teacher:
     def __init__(self, situation_width: int) -> None:
         self._tokenizer = AutoTokenizer.from_pretrained(ENCODER)
         self._encoder = AutoModel.from_pretrained(ENCODER).eval()
+        self.situation_width = situation_width
         self.width: int = self._encoder.config.hidden_size
         self._head = nn.Sequential(
             nn.Linear(self.width + situation_width, 256), nn.ReLU(), nn.Linear(256, len(Kind))
@@ -78,9 +79,9 @@ class Teacher:
     def _encode(self, texts: list[list[int]]) -> Tensor:
         longest, pad = max(map(len, texts)), self._tokenizer.pad_token_id
         ids = torch.tensor([text + [pad] * (longest - len(text)) for text in texts])
-        present = ids.ne(pad).unsqueeze(2)
-        states: Tensor = self._encoder(ids, attention_mask=ids != pad).last_hidden_state
-        return (states * present).sum(dim=1) / present.sum(dim=1)
+        present = ids.ne(pad)
+        states: Tensor = self._encoder(ids, attention_mask=present).last_hidden_state
+        return (states * present.unsqueeze(2)).sum(dim=1) / present.sum(dim=1, keepdim=True)
 
 
 def _by_length(texts: list[list[int]]) -> list[list[int]]:
